@@ -1,0 +1,18 @@
+# Settings shared by all our code. Fused multiply-adds stay off, so that every machine computes the same times.
+function(mpireplay_configure target)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off
+                                           $<$<BOOL:${MPIREPLAY_WERROR}>:-Werror>)
+endfunction()
+
+# mpireplay_layer(NAME [USES target...] [FOLDERS subfolder...])
+# Makes the static library mpireplay_NAME from the sources of the calling folder and of FOLDERS.
+function(mpireplay_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;FOLDERS")
+  list(TRANSFORM layer_FOLDERS APPEND "/*.cpp")
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h ${layer_FOLDERS})
+  add_library(mpireplay_${name} STATIC ${sources} ${PROJECT_SOURCE_DIR}/src/base/types.h)
+  set_target_properties(mpireplay_${name} PROPERTIES LINKER_LANGUAGE CXX)
+  mpireplay_configure(mpireplay_${name})
+  target_link_libraries(mpireplay_${name} PUBLIC ${layer_USES})
+endfunction()

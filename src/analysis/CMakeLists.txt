@@ -1,0 +1,1 @@
+mpireplay_layer(analysis USES mpireplay_replay)

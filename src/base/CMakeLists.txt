@@ -1,0 +1,1 @@
+mpireplay_layer(base USES fmt::fmt Boost::iostreams Threads::Threads)

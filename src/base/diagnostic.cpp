@@ -1,0 +1,77 @@
+#include "base/diagnostic.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <string_view>
+
+namespace mpr {
+namespace {
+
+constexpr std::size_t longest_quote = 200;
+
+/// A user's text must not be able to steer the terminal, or to pass for a line of ours.
+std::string printable(std::string_view text) {
+  std::string shown;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    if ((byte < ' ' && c != '\t') || byte == 0x7f) {
+      shown += fmt::format("\\x{:02x}", byte);
+    } else {
+      shown += c;
+    }
+  }
+  return shown;
+}
+
+std::string shortened(std::string_view text) {
+  if (text.size() <= longest_quote) return std::string(text);
+  std::size_t cut = longest_quote;
+  while (cut > 0 && (static_cast<unsigned char>(text[cut]) & 0xc0) == 0x80) --cut;  // not inside a UTF-8 character
+  return std::string(text.substr(0, cut)) + "...";
+}
+
+std::string entry(const SourceLine& where, std::string_view label, std::string_view message) {
+  std::string place = where.file.empty() ? "mpireplay" : printable(where.file);
+  if (where.number > 0) place += fmt::format(":{}", where.number);
+  std::string text = fmt::format("{}: {}: {}\n", place, label, printable(message));
+  if (!where.text.empty()) text += fmt::format("    | {}\n", printable(shortened(where.text)));
+  return text;
+}
+
+std::string_view label_of(Severity severity) {
+  switch (severity) {
+    case Severity::notice: return "notice";
+    case Severity::warning: return "warning";
+    case Severity::error: break;
+  }
+  return "error";
+}
+
+}  // namespace
+
+std::string to_text(const Diagnostic& diagnostic) {
+  std::string text = entry(diagnostic.where, label_of(diagnostic.severity), diagnostic.message);
+  for (const Note& note : diagnostic.notes) text += entry(note.where, "note", note.message);
+  if (!diagnostic.remedy.empty()) text += fmt::format("  remedy: {}\n", printable(diagnostic.remedy));
+  return text;
+}
+
+Error::Error(Diagnostic diagnostic, ExitStatus status)
+    : std::runtime_error(to_text(diagnostic)), diagnostic_(std::move(diagnostic)), status_(status) {}
+
+void Diagnostics::error(Diagnostic diagnostic) {
+  if (!keeps_going()) throw Error(std::move(diagnostic));
+  add(std::move(diagnostic), Severity::error);
+}
+
+std::size_t Diagnostics::count(Severity severity) const {
+  return static_cast<std::size_t>(std::ranges::count(all_, severity, &Diagnostic::severity));
+}
+
+void Diagnostics::add(Diagnostic diagnostic, Severity severity) {
+  diagnostic.severity = severity;
+  all_.push_back(std::move(diagnostic));
+}
+
+}  // namespace mpr

@@ -1,0 +1,1 @@
+mpireplay_layer(engine USES mpireplay_platform)

@@ -1,0 +1,1 @@
+mpireplay_layer(mpi USES mpireplay_trace mpireplay_engine FOLDERS collectives)

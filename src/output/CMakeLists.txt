@@ -1,0 +1,1 @@
+mpireplay_layer(output USES mpireplay_replay)

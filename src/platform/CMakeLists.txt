@@ -1,0 +1,1 @@
+mpireplay_layer(platform USES mpireplay_settings pugixml::pugixml)

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/types.h"
+#include "settings/settings.h"
+
+namespace mpr {
+
+enum class HostId : std::uint32_t {};
+/// One direction of a split-duplex link is a link of its own.
+enum class LinkId : std::uint32_t {};
+
+struct Host {
+  double speed = 0;  ///< Flop/s of one core.
+  int cores = 1;
+};
+
+struct Link {
+  double bandwidth = 0;  ///< Bytes/s.
+  Seconds latency = 0;
+  bool fatpipe = false;
+};
+
+struct Route {
+  std::vector<LinkId> links;  ///< In travel order; a link may come more than once.
+  Seconds extra_latency = 0;  ///< The Vivaldi term, which belongs to no link.
+};
+
+/// How one quantity of a host or a link changes over time.
+struct Timeline {
+  enum class Kind : std::uint8_t { host_speed_factor, host_state, link_bandwidth, link_latency, link_state };
+  struct Point {
+    Seconds date = 0;
+    double value = 0;  ///< For a state, 0 is off.
+  };
+
+  Kind kind = Kind::host_speed_factor;
+  HostId host = none<HostId>;
+  LinkId link = none<LinkId>;
+  std::vector<Point> points;      ///< Not empty, in date order.
+  std::optional<Seconds> period;  ///< Above 0, and no less than the last date: the points repeat.
+  SourceLine where;
+};
+
+struct PlatformFactors {
+  double bandwidth = 1;
+  double latency = 1;
+  double speed = 1;
+};
+
+/// Hosts, links and the routes between hosts. Immutable, so that replays on many threads can share it.
+class Platform {
+ public:
+  const IdVector<HostId, Host>& hosts() const;
+  const IdVector<LinkId, Link>& links() const;
+  std::span<const Timeline> timelines() const;
+
+  std::string name_of(HostId host) const;
+  std::string name_of(LinkId link) const;
+  std::optional<HostId> find_host(std::string_view name) const;
+  /// Null if the host has no such <prop>.
+  const Assignment* property(HostId host, std::string_view key) const;
+
+  /// Replaces `route`, reusing its memory. Leaves it empty where a Full zone declares none; throws Error where
+  /// a zone cannot route.
+  void find_route(HostId source, HostId destination, Route& route) const;
+
+  /// The platform that a file with all those figures multiplied would describe.
+  Platform scaled(const PlatformFactors& factors) const;
+  /// Every file that was read: the platform, then its includes and profiles.
+  std::span<const std::string> files() const;
+};
+
+}  // namespace mpr

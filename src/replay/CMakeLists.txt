@@ -1,0 +1,1 @@
+mpireplay_layer(replay USES mpireplay_mpi)

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "base/diagnostic.h"
+#include "replay/observer.h"
+#include "replay/scenario.h"
+
+namespace mpr {
+
+/// Changes the flops of a program as it is replayed. It sees each action of a rank once, in order, before observers do.
+class ActionEditor {
+ public:
+  virtual ~ActionEditor() = default;
+  /// The value that replaces Action::amount.
+  virtual double amount(Rank rank, const Action& action) = 0;
+};
+
+struct Progress {
+  Seconds now = 0;
+  std::uint64_t actions = 0;  ///< Begun so far, out of Program::action_count().
+  std::uint64_t messages = 0;
+};
+
+struct ReplayOptions {
+  std::vector<Observer*> observers;
+  ActionEditor* editor = nullptr;
+  /// Called every few thousand steps; false stops the replay.
+  std::function<bool(const Progress&)> keep_going;
+};
+
+struct ReplayResult {
+  enum class Outcome : std::uint8_t { finished, stopped, failed };
+
+  Outcome outcome = Outcome::finished;
+  Seconds simulated_time = 0;  ///< The "Simulation time" of a replay that finished.
+  Progress progress;           ///< How far it got.
+  /// Why it failed: a deadlock, a short receive, a missing route, a host or link that went down.
+  std::optional<Diagnostic> failure;
+  std::vector<Diagnostic> warnings;
+};
+
+/// Runs one replay on the calling thread. Throws Error only for bad settings, or what an observer throws.
+ReplayResult replay(const Scenario& scenario, const ReplayOptions& options = {});
+
+}  // namespace mpr

@@ -1,0 +1,1 @@
+mpireplay_layer(report USES mpireplay_study nlohmann_json::nlohmann_json)

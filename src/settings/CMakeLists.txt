@@ -1,0 +1,1 @@
+mpireplay_layer(settings USES mpireplay_base)

@@ -1,0 +1,125 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/diagnostic.h"
+#include "base/types.h"
+#include "settings/size_table.h"
+
+namespace mpr {
+
+/// Which SimGrid to equal. A profile is only a set of values below: no code past this folder asks for it.
+enum class Profile : std::uint8_t { current, of_2013 };
+
+/// One KEY:VALUE as the user typed it. `where` is empty on the command line.
+struct Assignment {
+  std::string key;
+  std::string value;
+  SourceLine where;
+};
+
+struct TraceSettings {
+  /// 2013: a bare `wait` takes the newest receive, never a send.
+  bool bare_wait_takes_receives_only = false;
+  /// 2013: of two datatypes the second serves both sides, and unknown ids mean the default type.
+  bool second_datatype_serves_both = false;
+  /// 2013: lines of ranks beyond -np are dropped without a warning.
+  bool surplus_ranks_are_normal = false;
+};
+
+struct PlatformSettings {
+  double loopback_bandwidth = 1e10;
+  Seconds loopback_latency = 0;
+  std::vector<std::string> search_path;  ///< Where profile files are sought.
+  /// 2013: the routing and profile rules of that era, as docs/platforms.md lists them.
+  bool rules_of_2013 = false;
+};
+
+struct NetworkSettings {
+  enum class Sharing : std::uint8_t {
+    max_min,     ///< SMPI, LV08 and CM02.
+    infiniband,  ///< Max-min, with caps that shrink under contention.
+    none,        ///< Every message takes `constant_duration`.
+  };
+  /// What the bandwidth factor multiplies: a flow's speed, or (2013) the bandwidth term of its cap.
+  enum class FactorScope : std::uint8_t { speed, cap };
+
+  Sharing sharing = Sharing::max_min;
+  SizeTable latency_factor = SizeTable::constant(1);
+  SizeTable bandwidth_factor = SizeTable::constant(1);
+  FactorScope factor_scope = FactorScope::speed;
+  double link_bandwidth_scale = 1;  ///< Not 1 only for 2013's LV08.
+  double weight_s = 8775;
+  double tcp_gamma = 4194304;
+  bool crosstraffic = true;
+  Bytes envelope = 16;
+  Seconds constant_duration = 13.01;
+  std::array<double, 3> infiniband_penalties = {0.965, 0.925, 1.35};
+};
+
+/// What a call costs its caller, by message size.
+struct Overheads {
+  SizeTable send;
+  SizeTable isend;
+  SizeTable receive;
+};
+
+struct MpiSettings {
+  Bytes eager_below = 0;
+  Bytes detached_below = 65536;
+  Overheads overheads;
+  /// Whether a host's smpi/os, smpi/ois and smpi/or properties replace `overheads`.
+  bool host_overheads = true;
+  Seconds test_delay = 1e-4;
+  Seconds probe_delay = 1e-4;
+  bool delays_grow = true;
+  /// 2013: each side picks the eager or the ordinary queue by its own size alone.
+  bool queue_by_own_size = false;
+  /// Whether a short receive, or unlike datatypes, is an error.
+  bool checks_receives = true;
+};
+
+/// Names only: mpi/collectives knows the algorithms, and refuses those that it lacks.
+struct CollectiveSettings {
+  /// "default", "ompi", "mpich", or "2013" for that profile's default.
+  Assignment selector = {.key = "smpi/coll-selector", .value = "default"};
+  /// By the end of the key: "bcast", "reduce_scatter" and so on.
+  std::map<std::string, Assignment, std::less<>> algorithms;
+};
+
+struct RankSettings {
+  /// What a rank does after its last line.
+  enum class Ending : std::uint8_t {
+    wait_for_requests,
+    wait_then_barrier,
+    abandon_then_barrier,  ///< 2013. The time is taken before the barrier.
+  };
+
+  Seconds init_delay = 0;
+  bool simulates_computation = true;
+  int idle_steps_before_computation = 2;  ///< 0 in 2013.
+  Ending ending = Ending::wait_for_requests;
+};
+
+struct Settings {
+  Seconds precision = 1e-9;  ///< Events closer than this happen at once.
+  TraceSettings trace;
+  PlatformSettings platform;
+  NetworkSettings network;
+  MpiSettings mpi;
+  CollectiveSettings collectives;
+  RankSettings ranks;
+};
+
+/// The profile's defaults, changed by `assignments` in order. Throws Error on an unknown key or a bad value.
+Settings make_settings(Profile profile, const std::vector<Assignment>& assignments, Diagnostics& diagnostics);
+
+/// Reads an overhead in the form of smpi/os, as a host's property gives it.
+SizeTable parse_overhead(const Assignment& assignment);
+
+}  // namespace mpr

@@ -1,0 +1,1 @@
+mpireplay_layer(study USES mpireplay_output mpireplay_analysis)

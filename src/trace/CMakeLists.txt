@@ -1,0 +1,1 @@
+mpireplay_layer(trace USES mpireplay_settings)
