@@ -40,12 +40,74 @@ struct Step {
 
 /// A coroutine that yields one member's steps on demand. It may also yield a whole Schedule, to run it in place.
 /// It ends with all its lanes empty.
-class Schedule {
+class [[nodiscard]] Schedule {
  public:
+  struct promise_type;
+
   Schedule() = default;
-  explicit operator bool() const;
+  Schedule(Schedule&& other) noexcept : active_(std::exchange(other.active_, nullptr)) {}
+  Schedule& operator=(Schedule&& other) noexcept {
+    std::swap(active_, other.active_);
+    return *this;
+  }
+  ~Schedule() {
+    while (active_) leave();
+  }
+
+  /// False once `next` has given null.
+  explicit operator bool() const { return static_cast<bool>(active_); }
   /// The next step, valid until the next call; null at the end.
   const Step* next();
+
+ private:
+  using Handle = std::coroutine_handle<promise_type>;
+
+  explicit Schedule(Handle handle) : active_(handle) {}
+  void leave();
+
+  /// The innermost schedule, which owns those around it: a step costs the same at any depth.
+  Handle active_;
 };
+
+struct Schedule::promise_type {
+  const Step* step = nullptr;  ///< Null if the last thing yielded was `inner`.
+  Handle inner;
+  Handle outer;
+
+  Schedule get_return_object() { return Schedule(Handle::from_promise(*this)); }
+  std::suspend_always initial_suspend() const noexcept { return {}; }
+  std::suspend_always final_suspend() const noexcept { return {}; }
+  void return_void() const noexcept {}
+  void unhandled_exception() const { throw; }
+
+  std::suspend_always yield_value(const Step& yielded) noexcept {
+    step = &yielded;
+    return {};
+  }
+  /// `yielded` must hold a schedule that has not begun.
+  std::suspend_always yield_value(Schedule&& yielded) noexcept {
+    step = nullptr;
+    inner = std::exchange(yielded.active_, nullptr);
+    inner.promise().outer = Handle::from_promise(*this);
+    return {};
+  }
+};
+
+inline const Step* Schedule::next() {
+  while (active_) {
+    active_.resume();
+    const promise_type& promise = active_.promise();
+    if (active_.done()) {
+      leave();
+    } else if (promise.step != nullptr) {
+      return promise.step;
+    } else {
+      active_ = promise.inner;
+    }
+  }
+  return nullptr;
+}
+
+inline void Schedule::leave() { std::exchange(active_, active_.promise().outer).destroy(); }
 
 }  // namespace mpr

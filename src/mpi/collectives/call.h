@@ -1,0 +1,62 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <numeric>
+
+#include "mpi/collectives/steps.h"
+
+namespace mpr::coll {
+
+using Count = std::int64_t;
+
+/// What one side of a call holds for each member.
+struct Blocks {
+  Count count = 0;
+  Bytes unit = 1;               ///< The size of an element.
+  const Count* list = nullptr;  ///< A count for each member, in place of `count`.
+
+  Bytes bytes() const { return count * unit; }
+  Count count_of(Rank member) const { return list != nullptr ? list[member] : count; }
+  Bytes bytes_of(Rank member) const { return count_of(member) * unit; }
+  /// Of the members from `first` up to, but without, `last`.
+  Count count_in(Rank first, Rank last) const {
+    if (first >= last) return 0;
+    return list != nullptr ? std::accumulate(list + first, list + last, Count{0}) : count * (last - first);
+  }
+  Bytes bytes_in(Rank first, Rank last) const { return count_in(first, last) * unit; }
+};
+
+struct Context;
+
+/// One member's view of a collective call. Algorithms take it by value, so that it lives in their frames.
+struct Call {
+  Rank size = 1;
+  Rank rank = 0;
+  Rank root = 0;
+  Blocks out;
+  Blocks in;
+  Context* context = nullptr;
+
+  /// The member `distance` places further round the ring; -size <= distance <= size.
+  Rank ahead(Rank distance) const { return wrap(rank + distance); }
+  Rank behind(Rank distance) const { return wrap(rank - distance); }
+  /// Rooted algorithms number the members from the root: this is the caller's place.
+  Rank place() const { return wrap(rank - root); }
+  Rank at_place(Rank place) const { return wrap(root + place); }
+  bool is_root() const { return rank == root; }
+
+  Call rooted_at(Rank member) const { return {size, rank, member, out, in, context}; }
+  /// The same members with other data, alike on both sides.
+  Call carrying(Blocks blocks) const { return {size, rank, root, blocks, blocks, context}; }
+
+ private:
+  Rank wrap(Rank member) const {
+    if (member < 0) return member + size;
+    return member >= size ? member - size : member;
+  }
+};
+
+using Algorithm = Schedule (*)(Call);
+
+}  // namespace mpr::coll
