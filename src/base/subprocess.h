@@ -1,0 +1,23 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace mpr {
+
+struct ProcessRequest {
+  std::vector<std::string> words;                  ///< The program, sought on the PATH, then its arguments.
+  std::map<std::string, std::string> environment;  ///< Set on top of our own.
+  bool captures_output = false;
+};
+
+struct ProcessResult {
+  int status = 0;      ///< As a shell gives it: 128 + N after signal N.
+  std::string output;  ///< Standard output, if it was captured.
+};
+
+/// Runs a program to its end, with no shell. Throws Error if it cannot be started.
+ProcessResult run_process(const ProcessRequest& request);
+
+}  // namespace mpr
