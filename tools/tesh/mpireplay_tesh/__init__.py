@@ -1,0 +1,1 @@
+"""A runner for tesh files, which pair commands with the output that they must print."""
