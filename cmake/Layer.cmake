@@ -12,7 +12,9 @@ function(mpireplay_layer name)
   list(TRANSFORM layer_FOLDERS APPEND "/*.cpp")
   file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h ${layer_FOLDERS})
   add_library(mpireplay_${name} STATIC ${sources} ${PROJECT_SOURCE_DIR}/src/base/types.h)
-  set_target_properties(mpireplay_${name} PROPERTIES LINKER_LANGUAGE CXX)
+  # Layers also go into the shared library, which must export none of their names.
+  set_target_properties(mpireplay_${name} PROPERTIES
+    LINKER_LANGUAGE CXX POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   mpireplay_configure(mpireplay_${name})
   target_link_libraries(mpireplay_${name} PUBLIC ${layer_USES})
 endfunction()

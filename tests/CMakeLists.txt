@@ -1,19 +1,32 @@
-find_package(GTest)
-if(NOT GTest_FOUND)
-  message(STATUS "No tests: install libgtest-dev and libgmock-dev to build them")
+if(MPIREPLAY_UNIT_TESTS)
+  add_subdirectory(unit)
+endif()
+
+find_package(Python3 3.10 COMPONENTS Interpreter)
+if(NOT Python3_FOUND)
+  message(STATUS "No end-to-end tests: install python3 to run them")
   return()
 endif()
 
-# One program a layer: tests/unit/NAME/*.cpp becomes NAME_tests.
-file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit unit/*)
-foreach(layer IN LISTS folders)
-  file(GLOB sources CONFIGURE_DEPENDS unit/${layer}/*.cpp)
-  add_executable(${layer}_tests ${sources})
-  mpireplay_configure(${layer}_tests)
-  target_include_directories(${layer}_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-  target_compile_definitions(${layer}_tests PRIVATE MPIREPLAY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  # Optimising test code takes longer than running it.
-  target_compile_options(${layer}_tests PRIVATE -O0)
-  target_link_libraries(${layer}_tests PRIVATE mpireplay_${layer} GTest::gmock GTest::gtest_main)
-  add_test(NAME unit/${layer} COMMAND ${layer}_tests)
+function(mpireplay_end_to_end_test name)
+  add_test(NAME ${name} COMMAND Python3::Interpreter ${ARGN})
+  set_tests_properties(${name} PROPERTIES
+    TIMEOUT 900
+    ENVIRONMENT "srcdir=${PROJECT_SOURCE_DIR};builddir=${PROJECT_BINARY_DIR};PYTHONDONTWRITEBYTECODE=1"
+    ENVIRONMENT_MODIFICATION
+      "PATH=path_list_prepend:${PROJECT_BINARY_DIR};PYTHONPATH=set:${CMAKE_CURRENT_SOURCE_DIR}/python:${PROJECT_SOURCE_DIR}")
+endfunction()
+
+file(GLOB scripts CONFIGURE_DEPENDS tesh/*.tesh)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  # The limit only catches hangs: a busy machine or a sanitizer must not fail a test.
+  mpireplay_end_to_end_test(tesh/${name} ${PROJECT_SOURCE_DIR}/tools/tesh/mpireplay-tesh --scratch --timeout 120 ${script})
+endforeach()
+
+file(GLOB modules CONFIGURE_DEPENDS python/test_*.py)
+foreach(module IN LISTS modules)
+  cmake_path(GET module STEM name)
+  string(REGEX REPLACE "^test_" "python/" test ${name})
+  mpireplay_end_to_end_test(${test} -m unittest --verbose ${name})
 endforeach()

@@ -1,1 +1,1 @@
-mpireplay_layer(base USES fmt::fmt Boost::iostreams Threads::Threads)
+mpireplay_layer(base USES fmt::fmt Boost::iostreams Threads::Threads ${CMAKE_DL_LIBS})
