@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "platform/platform.h"
+
+namespace mpr {
+
+// Each of these deals the ranks out again over the hosts of `placement`, and leaves every host as many as it had.
+// Hosts count in the order of their first rank.
+
+/// Fills one host after another.
+std::vector<HostId> block_placement(std::span<const HostId> placement);
+/// Gives one rank to each host that has room, round after round.
+std::vector<HostId> cyclic_placement(std::span<const HostId> placement);
+/// The same on every machine for one seed.
+std::vector<HostId> random_placement(std::span<const HostId> placement, std::uint64_t seed);
+
+}  // namespace mpr

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/diagnostic.h"
+#include "replay/replay.h"
+#include "replay/scenario.h"
+
+namespace mpr {
+
+struct ScenarioRequest;
+struct WorkEdit;
+
+/// One KEY=V. docs/what-if.md lists the keys.
+struct WhatIf {
+  std::string key;
+  std::string value;
+};
+
+/// A scenario with what-ifs applied. Cheap to copy; `Variant{scenario}` is the scenario unchanged.
+struct Variant {
+  Scenario scenario;
+  /// Changes to the flops, in the order in which they apply.
+  std::vector<std::shared_ptr<const WorkEdit>> edits;
+};
+
+/// Splits KEY=V. Throws Error if either is missing.
+WhatIf parse_what_if(std::string_view text);
+
+/// `base`, loaded from `request`, with all of `what_ifs`, whose order does not matter. It shares the base's program;
+/// a platform or a setting has the platform and hostfile read again. Throws Error on a bad key or value.
+Variant make_variant(const ScenarioRequest& request, const Scenario& base, std::span<const WhatIf> what_ifs,
+                     Diagnostics& diagnostics);
+
+/// `variant` with one more what-if, of those that read no file: any but a platform or a setting.
+Variant varied(Variant variant, const WhatIf& what_if);
+
+/// Replays with the variant's flops. `options` brings no editor of its own.
+ReplayResult replay(const Variant& variant, ReplayOptions options = {});
+
+}  // namespace mpr
