@@ -1,8 +1,11 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
+
+#include "base/buffered_writer.h"
 
 namespace mpr {
 
@@ -16,6 +19,11 @@ class OutputFile {
   ~OutputFile();
 
   void write(std::string_view text);
+  /// For those who format many short lines in place. Valid as long as the file, even if that is moved.
+  BufferedWriter& writer();
+  /// Whether it goes straight to a stream, so that there is no name to commit it to.
+  bool is_direct() const;
+
   void commit();
   /// Keeps what was written under the name plus `suffix`, and leaves the file of the plain name alone.
   void commit_with_suffix(std::string_view suffix);
@@ -24,5 +32,8 @@ class OutputFile {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+/// Throws Error if writing `output` would replace one of the `inputs`, under whatever name or link.
+void refuse_to_overwrite(const std::string& output, std::span<const std::string> inputs);
 
 }  // namespace mpr

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/diagnostic.h"
@@ -30,6 +31,9 @@ struct TraceSettings {
   bool second_datatype_serves_both = false;
   /// 2013: lines of ranks beyond -np are dropped without a warning.
   bool surplus_ranks_are_normal = false;
+  double recording_speed = 1e9;  ///< Flop/s that a second of an OTF2 archive stands for.
+
+  bool operator==(const TraceSettings&) const = default;
 };
 
 struct PlatformSettings {
@@ -106,6 +110,45 @@ struct RankSettings {
   Ending ending = Ending::wait_for_requests;
 };
 
+/// How the log's lines differ between the eras.
+struct LogStyle {
+  bool numbers_processes = true;  ///< A rank's process number is rank + 1; in 2013 it is always 0.
+  bool short_total = false;       ///< 2013: "Simulation time" has six significant digits, not six decimals.
+  bool shows_timing = false;      ///< smpi/display-timing
+};
+
+/// The tracing/* settings.
+struct TracingSettings {
+  enum class Format : std::uint8_t { paje, replayable };
+
+  bool enabled = false;
+  std::string file = "simgrid.trace";
+  Format format = Format::paje;
+  bool one_replayable_file = false;
+  std::string comment;
+  std::string comment_file;
+  int decimals = 6;
+  bool basic = false;
+  bool destroys_containers = true;
+
+  bool ranks = false;
+  bool grouped = false;
+  bool computing = false;
+  bool sleeping = false;
+  bool internals = false;
+  bool sizes = false;
+
+  bool platform = false;
+  bool categorized = false;
+  bool usage = false;
+  bool topology = true;
+  bool host_usage = true;
+  bool link_usage = true;
+
+  /// 2013: that era's names, keys and line order, as docs/outputs.md lists them.
+  bool style_of_2013 = false;
+};
+
 struct Settings {
   Seconds precision = 1e-9;  ///< Events closer than this happen at once.
   TraceSettings trace;
@@ -114,10 +157,25 @@ struct Settings {
   MpiSettings mpi;
   CollectiveSettings collectives;
   RankSettings ranks;
+  LogStyle log;
+  TracingSettings tracing;
 };
 
-/// The profile's defaults, changed by `assignments` in order. Throws Error on an unknown key or a bad value.
+/// The profile's defaults, changed by `assignments` in order. An unknown key or a bad value is an error, and a setting
+/// that cannot have an effect draws a warning.
 Settings make_settings(Profile profile, const std::vector<Assignment>& assignments, Diagnostics& diagnostics);
+
+/// What smpirun itself sets before the user's settings, and so a platform's <config> cannot.
+std::vector<Assignment> launcher_assignments(Profile profile);
+
+/// Splits the argument of --cfg, which holds KEY:VALUE pairs between spaces or commas. Throws Error.
+std::vector<Assignment> split_assignments(std::string_view argument);
+
+/// SimGrid 3.32's spelling of a key of any era; empty if the key is unknown.
+std::string_view canonical_key(std::string_view key);
+
+/// Every setting with its default, its meaning and its other spellings.
+std::string settings_help();
 
 /// Reads an overhead in the form of smpi/os, as a host's property gives it.
 SizeTable parse_overhead(const Assignment& assignment);
