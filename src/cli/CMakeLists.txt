@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(mpireplay_cli ${sources})
 mpireplay_configure(mpireplay_cli)
-target_link_libraries(mpireplay_cli PRIVATE mpireplay_report Boost::program_options)
+target_link_libraries(mpireplay_cli PRIVATE mpireplay_report)
 target_compile_definitions(mpireplay_cli PRIVATE MPIREPLAY_VERSION="${PROJECT_VERSION}")
 set_target_properties(mpireplay_cli PROPERTIES OUTPUT_NAME mpireplay RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

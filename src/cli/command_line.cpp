@@ -1,0 +1,136 @@
+#include "cli/command_line.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <utility>
+
+#include "base/nearest_name.h"
+#include "base/split.h"
+
+namespace mpr {
+namespace {
+
+constexpr std::size_t names_width = 30;
+
+bool is_option(std::string_view word) { return word.size() > 1 && word.front() == '-'; }
+
+std::string_view without_dashes(std::string_view name) { return name.substr(name.starts_with("--") ? 2 : 1); }
+
+std::string help_line(const std::string& names, const std::string& help) {
+  if (help.empty()) return fmt::format("  {}\n", names);
+  if (names.size() < names_width) return fmt::format("  {:{}}{}\n", names, names_width, help);
+  return fmt::format("  {}\n  {:{}}{}\n", names, "", names_width, help);
+}
+
+}  // namespace
+
+CommandLine::CommandLine(std::string usage, std::string summary)
+    : usage_(std::move(usage)), summary_(std::move(summary)) {
+  // Taken by `parse`, because a function that kept `this` would not survive a move.
+  flag("-h --help", "show this help", nullptr);
+  flag("-v --version", "show the version", [] { throw Answer("mpireplay version " MPIREPLAY_VERSION "\n"); });
+}
+
+void CommandLine::section(std::string title) { section_ = std::move(title); }
+
+void CommandLine::flag(std::string names, std::string help, std::function<void()> take) {
+  Taker taker;
+  if (take) taker = [take = std::move(take)](const std::string&) { take(); };
+  option(std::move(names), "", std::move(help), std::move(taker));
+}
+
+void CommandLine::flag(std::string names, std::string help, bool& given) {
+  flag(std::move(names), std::move(help), [&given] { given = true; });
+}
+
+void CommandLine::option(std::string names, std::string value_name, std::string help, Taker take) {
+  options_.push_back({section_, std::move(names), std::move(value_name), std::move(help), std::move(take)});
+}
+
+void CommandLine::option(std::string names, std::string value_name, std::string help, std::string& value) {
+  const auto take = [&value, name = names.substr(0, names.find(' '))](const std::string& given) {
+    if (given.empty()) {
+      throw Error({.message = fmt::format("the value of {} is empty", name), .remedy = "is a shell variable unset?"});
+    }
+    value = given;
+  };
+  option(std::move(names), std::move(value_name), std::move(help), take);
+}
+
+const CommandLine::Option& CommandLine::find(const std::string& typed) const {
+  NearestName nearest(without_dashes(typed));
+  for (const Option& option : options_) {
+    for (const std::string_view name : split(option.names, " ")) {
+      if (without_dashes(name) == without_dashes(typed)) return option;
+    }
+  }
+  for (const Option& option : options_) {
+    for (const std::string_view name : split(option.names, " ")) {
+      if (name.size() > 2) nearest.offer(without_dashes(name));
+    }
+  }
+  const std::string dashes = typed.substr(0, typed.size() - without_dashes(typed).size());
+  refuse(fmt::format("unknown option '{}'", typed),
+         nearest.name().empty() ? "" : fmt::format("did you mean '{}{}'?", dashes, nearest.name()));
+}
+
+CommandLine::Rest CommandLine::parse(const Arguments& arguments) const {
+  Rest rest;
+  for (auto word = arguments.begin(); word != arguments.end(); ++word) {
+    if (*word == "--") {
+      rest.command.assign(word + 1, arguments.end());
+      break;
+    }
+    if (!is_option(*word)) {
+      rest.words.push_back(*word);
+      continue;
+    }
+    const std::string typed = word->substr(0, word->find('='));
+    const bool has_value = typed.size() < word->size();
+    const Option& option = find(typed);
+    if (!option.take) throw Answer(help());
+    if (option.value_name.empty()) {
+      if (has_value) refuse(fmt::format("the option {} takes no value", typed));
+      option.take("");
+    } else if (has_value) {
+      option.take(word->substr(typed.size() + 1));
+    } else if (++word != arguments.end()) {
+      option.take(*word);
+    } else {
+      refuse(fmt::format("the option {} needs a value", typed), fmt::format("write {} {}", typed, option.value_name));
+    }
+  }
+  return rest;
+}
+
+void CommandLine::refuse(std::string message, std::string remedy) const {
+  if (remedy.empty()) remedy = fmt::format("see mpireplay {} --help", usage_.substr(0, usage_.find(' ')));
+  throw Error({.message = std::move(message), .remedy = std::move(remedy)});
+}
+
+std::string CommandLine::help() const {
+  std::string text = fmt::format("Usage: mpireplay {}\n\n{}\n", usage_, summary_);
+  std::string_view section;
+  for (const Option& option : options_) {
+    if (option.section != section) text += fmt::format("\n{}:\n", option.section);
+    section = option.section;
+    std::string names;
+    for (const std::string_view name : split(option.names, " ")) names.append(names.empty() ? "" : ", ").append(name);
+    if (!option.value_name.empty()) names += " " + option.value_name;
+    text += help_line(names, option.help);
+  }
+  return text;
+}
+
+std::int64_t whole_number(const std::string& name, const std::string& value, std::int64_t least, std::int64_t most) {
+  std::int64_t number = 0;
+  const auto [end, fault] = std::from_chars(value.data(), value.data() + value.size(), number);
+  if (fault != std::errc() || end != value.data() + value.size() || number < least || number > most) {
+    throw Error({.message = fmt::format("bad value '{}' for {}", value, name),
+                 .remedy = fmt::format("give a whole number from {} to {}", least, most)});
+  }
+  return number;
+}
+
+}  // namespace mpr

@@ -1,0 +1,33 @@
+#include "cli/console.h"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+
+#include "base/output_file.h"
+
+namespace mpr {
+
+void print(std::string_view text) {
+  OutputFile output("-");
+  output.write(text);
+  output.commit();
+}
+
+void print_error(std::string_view text) { static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr)); }
+
+void show_diagnostics(std::span<const Diagnostic> diagnostics, bool strict) {
+  std::size_t promoted = 0;
+  for (Diagnostic diagnostic : diagnostics) {
+    if (strict && diagnostic.severity == Severity::warning) {
+      diagnostic.severity = Severity::error;
+      ++promoted;
+    }
+    print_error(to_text(diagnostic));
+  }
+  if (promoted == 0) return;
+  throw Error({.message = fmt::format("--strict makes {} of {} warning{}", promoted == 1 ? "an error" : "errors",
+                                      promoted, promoted == 1 ? "" : "s")});
+}
+
+}  // namespace mpr

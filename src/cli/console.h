@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "base/diagnostic.h"
+
+namespace mpr {
+
+/// Writes to standard output. Throws Error on a full disk or a closed pipe.
+void print(std::string_view text);
+
+/// Writes to standard error, where a failure has nobody left to be told to.
+void print_error(std::string_view text);
+
+/// Shows notices and warnings on standard error. Under --strict it shows warnings as errors, and then throws Error.
+void show_diagnostics(std::span<const Diagnostic> diagnostics, bool strict);
+
+}  // namespace mpr

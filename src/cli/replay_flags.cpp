@@ -1,0 +1,197 @@
+#include "cli/replay_flags.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <optional>
+#include <utility>
+
+#include "cli/console.h"
+#include "cli/progress_line.h"
+
+namespace mpr {
+namespace {
+
+void take_rank_count(ScenarioRequest& request, const std::string& value) {
+  const auto count = static_cast<Rank>(whole_number("-np", value, 0, std::numeric_limits<Rank>::max()));
+  request.trace.rank_count = count > 0 ? std::optional(count) : std::nullopt;
+}
+
+void take_settings(ScenarioRequest& request, const std::string& argument) {
+  for (Assignment& assignment : split_assignments(argument)) {
+    const std::string_view key = canonical_key(assignment.key);
+    if (key == "smpi/np") take_rank_count(request, assignment.value);
+    if (key == "smpi/hostfile") request.hostfile = assignment.value;
+    if (key == "smpi/replay") request.trace.path = assignment.value;
+    request.assignments.push_back(std::move(assignment));
+  }
+}
+
+[[noreturn]] void refuse_choice(std::string_view option, std::string_view value, std::string_view choices) {
+  throw Error(
+      {.message = fmt::format("bad value '{}' for {}", value, option), .remedy = fmt::format("give {}", choices)});
+}
+
+std::optional<Dialect> dialect_named(const std::string& name) {
+  if (name == "2013") return Dialect::of_2013;
+  if (name == "intermediate") return Dialect::intermediate;
+  if (name == "current") return Dialect::current;
+  if (name != "auto") refuse_choice("--dialect", name, "2013, intermediate, current or auto");
+  return std::nullopt;
+}
+
+Profile profile_named(const std::string& name) {
+  if (name != "2013" && name != "current") refuse_choice("--compat", name, "2013 or current");
+  return name == "2013" ? Profile::of_2013 : Profile::current;
+}
+
+/// -trace and its companions, which smpirun turns into settings.
+struct TracingFlags {
+  bool paje = false;
+  bool replayable = false;
+  bool grouped = false;
+  bool resources = false;
+  std::string file;
+  std::string comment;
+  std::string comment_file;
+
+  void add_to(CommandLine& line) {
+    line.flag("-trace", "write a Paje trace", paje);
+    line.flag("-trace-ti", "write the actions again, in today's dialect", replayable);
+    line.option("-trace-file", "FILE", "its name (smpi_simgrid.trace, or smpi_simgrid.txt)", file);
+    line.flag("-trace-grouped", "show each rank under its host", grouped);
+    line.flag("-trace-resource", "show the use of hosts and links", resources);
+    line.option("-trace-comment", "TEXT", "a comment at the top of the trace", comment);
+    line.option("-trace-comment-file", "FILE", "a file to copy there", comment_file);
+  }
+
+  bool has_companion() const { return grouped || resources || !(file + comment + comment_file).empty(); }
+
+  std::vector<Assignment> assignments(Profile profile) const {
+    if (!paje && !replayable) return {};
+    const bool old = profile == Profile::of_2013;
+    const std::string yes = old ? "1" : "yes";
+    const std::string usual_file = replayable ? "smpi_simgrid.txt" : "smpi_simgrid.trace";
+    std::vector<Assignment> all = {
+        {"tracing", yes}, {"tracing/filename", file.empty() ? usual_file : file}, {"tracing/smpi", yes}};
+    if (replayable) all.push_back({"tracing/smpi/format", "TI"});
+    if (!comment.empty()) all.push_back({"tracing/comment", comment});
+    if (!comment_file.empty()) all.push_back({old ? "tracing/comment_file" : "tracing/comment-file", comment_file});
+    if (grouped) all.push_back({"tracing/smpi/group", yes});
+    if (resources) all.insert(all.end(), {{"tracing/categorized", yes}, {"tracing/uncategorized", yes}});
+    return all;
+  }
+};
+
+void add_input_options(CommandLine& line, ReplayFlags& flags) {
+  ScenarioRequest& request = flags.request;
+  line.section("What to replay (every option takes one dash or two)");
+  line.option("-replay", "LIST", "a list of traces, a trace, a folder of traces, or an OTF2 archive",
+              request.trace.path);
+  line.option("-platform", "FILE", "the SimGrid platform", request.platform);
+  line.option("-hostfile -machinefile", "FILE", "the ranks' hosts (default: all hosts, by name)", request.hostfile);
+  add_trace_options(line, request);
+  line.option("-ext", "smpi_replay", "2013's form of call, which ends in ./smpi_replay LIST; implies --compat 2013",
+              [&request](const std::string& value) {
+                if (value != "smpi_replay") refuse_choice("-ext", value, "smpi_replay, or use -replay LIST");
+                request.profile = Profile::of_2013;
+              });
+  line.flag("--strict", "treat warnings as errors", flags.strict);
+}
+
+void add_idle_options(CommandLine& line, ReplayFlags& flags) {
+  const auto warn = [&flags](std::string_view option, std::string_view what_if) {
+    return [&flags, option, what_if](const std::string&) {
+      flags.warnings.push_back(
+          {.message = fmt::format("the option {} has no effect", option),
+           .remedy = fmt::format("edit the platform's links, or scale them with --what-if {}=FACTOR", what_if)});
+    };
+  };
+  line.section("Accepted for smpirun's sake, with no effect");
+  line.option("-bandwidth", "B", "", warn("-bandwidth", "bandwidth"));
+  line.option("-latency", "L", "", warn("-latency", "latency"));
+  line.option("-wrapper -tmpdir", "WORD", "", [](const std::string&) {});
+  line.flag("-quiet -keep-temps -no-privatize -foreground -analyze -trace-viva -gdb -lldb -vgdb", "", [] {});
+}
+
+/// smpirun takes an executable among its options, and in 2013 the list after it.
+void take_words(const CommandLine& line, const Arguments& arguments, Arguments words, std::string& trace) {
+  if (trace.empty() && !words.empty()) {
+    trace = std::move(words.back());
+    words.pop_back();
+  }
+  if (trace.empty()) line.refuse("there is no trace to replay", "add -replay LIST");
+  if (words.size() > 1 || (words.size() == 1 && words.front() == arguments.front())) {
+    line.refuse(fmt::format("unexpected word '{}'", words.back()));
+  }
+}
+
+bool asks_for_map(const std::vector<Assignment>& assignments) {
+  return std::ranges::any_of(assignments, [](const Assignment& one) {
+    return canonical_key(one.key) == "smpi/map" &&
+           (one.value == "1" || one.value == "yes" || one.value == "on" || one.value == "true");
+  });
+}
+
+}  // namespace
+
+void add_trace_options(CommandLine& line, ScenarioRequest& request) {
+  line.option("-np -n", "N", "the number of ranks (default: those of the traces)",
+              [&request](const std::string& value) { take_rank_count(request, value); });
+  line.option("--dialect", "NAME", "of the traces: 2013, intermediate, current or auto (the default)",
+              [&request](const std::string& value) { request.trace.dialect = dialect_named(value); });
+  line.option("--compat", "2013", "behave as the SimGrid of October 2013",
+              [&request](const std::string& value) { request.profile = profile_named(value); });
+  line.option("--cfg", "KEY:VALUE", "change a setting",
+              [&request](const std::string& value) { take_settings(request, value); });
+  line.flag("--help-cfg", "list the settings", [] { throw Answer(settings_help()); });
+}
+
+ReplayFlags parse_replay_flags(CommandLine line, const Arguments& arguments, PlatformNeed need) {
+  ReplayFlags flags;
+  ScenarioRequest& request = flags.request;
+  TracingFlags tracing;
+  add_input_options(line, flags);
+  line.section("What run writes");
+  line.option("--log", "SPEC", "such as smpi_replay.thresh:verbose, which logs every action",
+              [&flags](const std::string& value) { flags.log.push_back(value); });
+  line.flag("-map", "show each rank's host", flags.map);
+  tracing.add_to(line);
+  add_idle_options(line, flags);
+
+  CommandLine::Rest rest = line.parse(arguments);
+  rest.words.insert(rest.words.end(), rest.command.begin(), rest.command.end());
+  take_words(line, arguments, std::move(rest.words), request.trace.path);
+  if (need == PlatformNeed::required && request.platform.empty()) {
+    if (request.hostfile.empty()) line.refuse("there is no platform to replay on", "add -platform FILE");
+    flags.warnings.push_back({.message = "without a platform, the hosts are smpirun's host1 to hostN, of 100 flop/s",
+                              .remedy = "add -platform FILE"});
+  }
+
+  const std::vector<Assignment> implied = tracing.assignments(request.profile);
+  if (implied.empty() && tracing.has_companion()) {
+    flags.warnings.push_back({.message = "the -trace-* options have no effect on their own", .remedy = "add -trace"});
+  }
+  flags.map = flags.map || asks_for_map(request.assignments);
+  flags.implied_assignments = implied.size();
+  request.assignments.insert(request.assignments.begin(), implied.begin(), implied.end());
+  return flags;
+}
+
+Scenario load_scenario(const ReplayFlags& flags) {
+  Diagnostics diagnostics;
+  for (const Diagnostic& warning : flags.warnings) diagnostics.warn(warning);
+  Scenario scenario = [&] {
+    const ProgressLine progress("reading " + flags.request.trace.path);
+    return load_scenario(flags.request, diagnostics);
+  }();
+  if (scenario.settings.tracing.enabled) {
+    diagnostics.warn(
+        {.message = "tracing has no effect on this subcommand", .remedy = "mpireplay run writes the trace"});
+  }
+  show_diagnostics(diagnostics.all(), flags.strict);
+  return scenario;
+}
+
+}  // namespace mpr

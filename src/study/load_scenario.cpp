@@ -1,0 +1,90 @@
+#include "study/load_scenario.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "platform/hostfile.h"
+
+namespace mpr {
+namespace {
+
+bool sets_key(std::span<const Assignment> assignments, std::string_view key) {
+  return std::ranges::any_of(assignments, [&](const Assignment& one) { return canonical_key(one.key) == key; });
+}
+
+/// Of the keys that smpirun sets, only the model is likely to be set in a platform with another value in mind.
+void warn_of_ignored_model(const Assignment& property, Diagnostics& diagnostics) {
+  if (canonical_key(property.key) != "network/model" || property.value == "SMPI") return;
+  diagnostics.warn({.where = property.where,
+                    .message = "as with smpirun, a platform cannot choose the network model, which stays SMPI",
+                    .remedy = fmt::format("add --cfg=network/model:{} to use that model", property.value)});
+}
+
+}  // namespace
+
+Configuration configure(const ScenarioRequest& request, Diagnostics& diagnostics) {
+  Configuration configuration;
+  std::vector<Assignment> assignments = request.assignments;
+  if (!request.platform.empty()) {
+    const std::vector<Assignment> by_launcher = launcher_assignments(request.profile);
+    for (const Assignment& property : configuration.platform_file.emplace(request.platform).config()) {
+      const std::string_view key = canonical_key(property.key);
+      const bool by_user = !key.empty() && sets_key(request.assignments, key);
+      if (by_user || sets_key(by_launcher, key)) {
+        if (!by_user) warn_of_ignored_model(property, diagnostics);
+        configuration.overridden.push_back(property);
+      } else {
+        configuration.from_platform.push_back(property);
+        assignments.push_back(property);
+      }
+    }
+  }
+  configuration.settings = make_settings(request.profile, assignments, diagnostics);
+  return configuration;
+}
+
+Machine load_machine(const ScenarioRequest& request, const Configuration& configuration, Rank rank_count,
+                     Diagnostics& diagnostics) {
+  const PlatformSettings& settings = configuration.settings.platform;
+  auto platform = std::make_shared<const Platform>(configuration.platform_file
+                                                       ? configuration.platform_file->build(settings, diagnostics)
+                                                       : default_platform(rank_count));
+  std::vector<HostId> slots = request.hostfile.empty() ? default_hostfile(*platform, settings)
+                                                       : read_hostfile(request.hostfile, *platform, diagnostics);
+  return {std::move(platform), std::move(slots)};
+}
+
+Scenario make_scenario(const Machine& machine, std::shared_ptr<const Program> program, Settings settings) {
+  std::vector<HostId> placement(static_cast<std::size_t>(program->rank_count()));
+  for (std::size_t rank = 0; rank < placement.size(); ++rank) {
+    placement[rank] = machine.slots[rank % machine.slots.size()];
+  }
+  return {machine.platform, std::move(program), std::move(placement), std::move(settings)};
+}
+
+Scenario load_scenario(const ScenarioRequest& request, Diagnostics& diagnostics) {
+  return load_scenario(request, nullptr, diagnostics);
+}
+
+Scenario load_scenario(const ScenarioRequest& request, std::shared_ptr<const Program> program,
+                       Diagnostics& diagnostics) {
+  Configuration configuration = configure(request, diagnostics);
+  if (!program) {
+    program = std::make_shared<const Program>(read_program(request.trace, configuration.settings.trace, diagnostics));
+  }
+  const Machine machine = load_machine(request, configuration, program->rank_count(), diagnostics);
+  return make_scenario(machine, std::move(program), std::move(configuration.settings));
+}
+
+std::vector<std::string> input_files(const ScenarioRequest& request, const Scenario& scenario) {
+  std::vector<std::string> files = {request.platform, request.hostfile, request.trace.path,
+                                    scenario.settings.tracing.comment_file};
+  std::erase(files, "");
+  std::ranges::copy(scenario.platform->files(), std::back_inserter(files));
+  std::ranges::copy(scenario.program->files(), std::back_inserter(files));
+  return files;
+}
+
+}  // namespace mpr
