@@ -1,0 +1,1 @@
+"""The benchmark: mpireplay beside SimGrid, and how its cost grows."""

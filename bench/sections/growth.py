@@ -1,0 +1,50 @@
+"""How the cost grows with steps, ranks and pending receives."""
+
+from collections.abc import Callable
+
+from bench.harness import MIB, Bench, Measurement, print_table
+from bench.workloads import BYTE, Case, Workload, cluster
+
+NETWORK = 'bw="1.25GBps" lat="2us"'
+
+
+def from_many_ranks(count: int) -> Workload:
+    """The senders come in the reverse order of the receives, the worst for a list that is scanned."""
+
+    def program(rank: int) -> list[str]:
+        if rank == 0:
+            return [*(f"irecv {source} 0 64 {BYTE}" for source in range(1, count + 1)), "waitall"]
+        return [f"compute {(count + 1 - rank) * 1000}", f"send 0 0 64 {BYTE}"]
+
+    return Workload(cluster(count + 1, NETWORK), count + 1, count + 1, program, count)
+
+
+def with_many_tags(count: int) -> Workload:
+    programs = [[*(f"irecv 1 {tag} 64 {BYTE}" for tag in range(count)), "waitall"],
+                ["compute 1000", *(f"send 0 {tag} 64 {BYTE}" for tag in reversed(range(count)))]]
+    return Workload(cluster(2, NETWORK), 2, 2, lambda rank: programs[rank], count)
+
+
+def replay(bench: Bench, workload: Workload) -> tuple[Case, Measurement]:
+    with bench.written(workload, one_file=True) as case:
+        return case, bench.mpireplay(case)
+
+
+def compare(bench: Bench, label: str, size: int, build: Callable[[int], Workload]) -> None:
+    """Replays at one size and at ten times that."""
+    (small_case, small), (large_case, large) = runs = [replay(bench, build(each)) for each in (size, 10 * size)]
+    print_table([label, "lines", "messages", "seconds", "µs a message", "MiB"], [
+        [f"{each:,}", f"{case.lines:,}", f"{case.messages:,}", f"{run.wall:.3f}",
+         f"{run.wall / case.messages * 1e6:.2f}", f"{run.peak / MIB:.0f}"]
+        for each, (case, run) in zip((size, 10 * size), runs)])
+    growth = large.wall / small.wall
+    print(f"Time grows {growth:.1f} times, and time a message {growth * small_case.messages / large_case.messages:.2f} "
+          f"times. Each added line takes {(large.peak - small.peak) / (large_case.lines - small_case.lines):.1f} "
+          "bytes of peak memory.\n")
+
+
+def run(bench: Bench) -> None:
+    compare(bench, "halo steps", bench.size(40, 1), lambda steps: bench.workload("halo", steps=steps))
+    compare(bench, "halo ranks", bench.size(512, 8), lambda ranks: bench.workload("halo", ranks=ranks))
+    compare(bench, "receives pending, one a rank", bench.size(10_000, 10), from_many_ranks)
+    compare(bench, "receives pending, one a tag", bench.size(10_000, 10), with_many_tags)
