@@ -11,6 +11,12 @@ foreach(layer base settings trace platform engine mpi replay output analysis stu
 endforeach()
 add_subdirectory(tools)
 
+# All that links a layer is sanitized. The recorder links none, and must not be: it is loaded into users' programs.
+if(MPIREPLAY_SANITIZERS)
+  target_compile_options(mpireplay_base PUBLIC -fsanitize=${MPIREPLAY_SANITIZERS} -fno-sanitize-recover=all)
+  target_link_options(mpireplay_base PUBLIC -fsanitize=${MPIREPLAY_SANITIZERS})
+endif()
+
 if(MPIREPLAY_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -19,6 +19,7 @@ endif()
 option(MPIREPLAY_TESTS "Register the tests with CTest" ${PROJECT_IS_TOP_LEVEL})
 option(MPIREPLAY_UNIT_TESTS "Build the unit tests, where GoogleTest is installed" ${unit_tests_are_cheap})
 option(MPIREPLAY_WERROR "Treat compiler warnings as errors" OFF)
+set(MPIREPLAY_SANITIZERS "" CACHE STRING "A value for -fsanitize, such as address,undefined")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -1,6 +1,7 @@
 if(MPIREPLAY_UNIT_TESTS)
   add_subdirectory(unit)
 endif()
+add_subdirectory(fuzz)
 
 find_package(Python3 3.10 COMPONENTS Interpreter)
 if(NOT Python3_FOUND)
