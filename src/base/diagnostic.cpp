@@ -10,20 +10,6 @@ namespace {
 
 constexpr std::size_t longest_quote = 200;
 
-/// A user's text must not be able to steer the terminal, or to pass for a line of ours.
-std::string printable(std::string_view text) {
-  std::string shown;
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    if ((byte < ' ' && c != '\t') || byte == 0x7f) {
-      shown += fmt::format("\\x{:02x}", byte);
-    } else {
-      shown += c;
-    }
-  }
-  return shown;
-}
-
 std::string shortened(std::string_view text) {
   if (text.size() <= longest_quote) return std::string(text);
   std::size_t cut = longest_quote;
@@ -49,6 +35,19 @@ std::string_view label_of(Severity severity) {
 }
 
 }  // namespace
+
+std::string printable(std::string_view text) {
+  std::string shown;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    if ((byte < ' ' && c != '\t') || byte == 0x7f) {
+      shown += fmt::format("\\x{:02x}", byte);
+    } else {
+      shown += c;
+    }
+  }
+  return shown;
+}
 
 std::string to_text(const Diagnostic& diagnostic) {
   std::string text = entry(diagnostic.where, label_of(diagnostic.severity), diagnostic.message);

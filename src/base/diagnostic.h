@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace mpr {
@@ -31,6 +32,9 @@ struct Diagnostic {
   std::vector<Note> notes;
   Severity severity = Severity::error;
 };
+
+/// `text` with its control characters escaped: a user's text must not steer the terminal, or pass for a line of ours.
+std::string printable(std::string_view text);
 
 /// The compiler-style text that users see, ending in a newline. Control characters in it are escaped.
 std::string to_text(const Diagnostic& diagnostic);
