@@ -1,1 +1,1 @@
-mpireplay_layer(base USES fmt::fmt Boost::iostreams Threads::Threads ${CMAKE_DL_LIBS})
+mpireplay_layer(base USES fmt::fmt Boost::headers ZLIB::ZLIB zstd::libzstd_shared Threads::Threads ${CMAKE_DL_LIBS})

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -8,9 +10,34 @@
 
 namespace mpr {
 
-/// A whole small file or pipe as UTF-8: decompressed, decoded from UTF-16, without byte-order mark, and with every
-/// line end as '\n'. `what` names its role in errors ("hostfile"), and `named_at` is the line that asked for it.
-/// Throws Error if it cannot be read, is not text, or is longer than `max_bytes`.
+class ByteSource;
+
+/// A file or pipe as a stream of UTF-8: decompressed (gzip, zstd), decoded from UTF-16, without byte-order mark, and
+/// with every line end as '\n'. Every failure throws Error.
+class TextInput {
+ public:
+  /// `what` names the file's role in errors ("hostfile"), and `named_at` is the line that asked for it.
+  TextInput(std::string path, std::string_view what, SourceLine named_at = {});
+  TextInput(TextInput&&) noexcept;
+  ~TextInput();
+
+  /// Puts the next bytes at the start of `buffer`, which holds at least 16, and returns their number: 0 at the end.
+  std::size_t read(std::span<char> buffer);
+
+ private:
+  std::size_t read_first(std::span<char> buffer);
+  std::size_t unify_line_ends(std::span<char> text);
+  [[noreturn]] void fail(std::string_view reason, std::string_view remedy) const;
+
+  std::string path_;
+  std::string what_;
+  SourceLine named_at_;
+  std::unique_ptr<ByteSource> source_;
+  bool started_ = false;
+  bool after_return_ = false;
+};
+
+/// All of a small TextInput. Also throws Error if it is longer than `max_bytes`.
 std::string read_text(const std::string& path, std::string_view what, std::size_t max_bytes,
                       const SourceLine& named_at = {});
 
