@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "trace/otf2/helper/draft.h"
+
+namespace mpr::otf2 {
+
+/// The keyword and sizes of each member's line for one collective, from all members' `calls`.
+/// An archive gives only the bytes that each sends and receives in all, its own share included unless it passed
+/// MPI_IN_PLACE; docs/otf2.md has the table.
+std::vector<std::string> collective_lines(std::span<const CollectiveCall> calls, Doubts& doubts);
+
+}  // namespace mpr::otf2
