@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <numeric>
 
@@ -13,7 +12,7 @@ using Count = std::int64_t;
 /// What one side of a call holds for each member.
 struct Blocks {
   Count count = 0;
-  Bytes unit = 1;               ///< The size of an element.
+  Bytes unit = 1;               ///< The size of an element. 0 for a derived datatype.
   const Count* list = nullptr;  ///< A count for each member, in place of `count`.
 
   Bytes bytes() const { return count * unit; }
@@ -27,18 +26,22 @@ struct Blocks {
   Bytes bytes_in(Rank first, Rank last) const { return count_in(first, last) * unit; }
 };
 
-struct Context;
+class Choices;
+class Nodes;
 
 /// One member's view of a collective call. Algorithms take it by value, so that it lives in their frames.
+/// A reduce-scatter has its list in `out`, and the caller's own count in `in`.
 struct Call {
   Rank size = 1;
   Rank rank = 0;
-  Rank root = 0;
+  Rank root = 0;  ///< 0 where the collective has none.
+  bool blocks_caller = true;
   Blocks out;
   Blocks in;
-  Context* context = nullptr;
+  const Choices* choices = nullptr;
+  Nodes* nodes = nullptr;  ///< Null within one level of a node-aware algorithm.
 
-  /// The member `distance` places further round the ring; -size <= distance <= size.
+  /// The member `distance` places further round the ring, for a distance of at most one turn.
   Rank ahead(Rank distance) const { return wrap(rank + distance); }
   Rank behind(Rank distance) const { return wrap(rank - distance); }
   /// Rooted algorithms number the members from the root: this is the caller's place.
@@ -46,9 +49,11 @@ struct Call {
   Rank at_place(Rank place) const { return wrap(root + place); }
   bool is_root() const { return rank == root; }
 
-  Call rooted_at(Rank member) const { return {size, rank, member, out, in, context}; }
+  Call rooted_at(Rank member) const { return {size, rank, member, blocks_caller, out, in, choices, nodes}; }
   /// The same members with other data, alike on both sides.
-  Call carrying(Blocks blocks) const { return {size, rank, root, blocks, blocks, context}; }
+  Call carrying(Count count, Bytes unit) const {
+    return {size, rank, root, blocks_caller, {count, unit}, {count, unit}, choices, nodes};
+  }
 
  private:
   Rank wrap(Rank member) const {

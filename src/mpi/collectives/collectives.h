@@ -13,7 +13,8 @@ namespace mpr {
 /// Chooses the algorithm for each collective call of one replay.
 class Collectives {
  public:
-  /// `placement` is each world rank's host. Throws Error on a selector or algorithm that we lack.
+  /// `placement` is each world rank's host; `communicators` must outlive this object.
+  /// Throws Error on a selector or algorithm that we lack.
   Collectives(const CollectiveSettings& settings, const IdVector<CommId, Communicator>& communicators,
               std::span<const HostId> placement);
   Collectives(Collectives&&) noexcept;

@@ -2,6 +2,11 @@
 
 #include "mpi/collectives/schedule.h"
 
+// In a unity build, GCC takes a source file for a header, and objects to its own coroutine frames holding lambdas.
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wsubobject-linkage"
+#endif
+
 /// The words that algorithms are written in.
 namespace mpr::coll {
 

@@ -1,0 +1,74 @@
+#include <algorithm>
+
+#include "mpi/collectives/algorithms.h"
+#include "mpi/collectives/arithmetic.h"
+#include "mpi/collectives/trees.h"
+
+namespace mpr::coll {
+namespace {
+
+/// How many members a binomial subtree holds, if it starts `hop` places after the caller and has that span.
+Rank subtree_size(const Call& call, Rank hop, Rank span) { return std::min(span, call.size - call.place() - hop); }
+
+}  // namespace
+
+Schedule gather::linear(Call call) {
+  if (!call.is_root()) {
+    co_yield send(call.root, call.out.bytes());
+    co_return;
+  }
+  for (Rank other = 0; other < call.size; ++other) {
+    if (other != call.rank) co_yield recv(other, call.in.bytes());
+  }
+}
+
+Schedule gather::synchronised(Call call) {
+  constexpr Lane rests = 1;
+  const Blocks block = call.is_root() ? call.in : call.out;
+  const Bytes head = Segments(block, block.bytes() > 90 * kib ? 32 * kib : kib).full_bytes();
+  if (!call.is_root()) {
+    co_yield recv(call.root, 0);
+    co_yield send(call.root, head);
+    co_yield send(call.root, block.bytes() - head);
+    co_return;
+  }
+  for (Rank other = 0; other < call.size; ++other) {
+    if (other == call.rank) continue;
+    co_yield irecv(other, head);
+    co_yield send(other, 0);
+    co_yield irecv(other, block.bytes() - head, rests);
+    co_yield wait();
+  }
+  co_yield wait_all(rests);
+}
+
+Schedule gather::binomial(Call call) {
+  const Bytes block = call.is_root() ? call.in.bytes() : call.out.bytes();
+  const Rank span = nomial_span(call, 2);
+  for (Rank hop = 1; hop < subtree_size(call, 0, span); hop *= 2) {
+    co_yield recv(call.ahead(hop), subtree_size(call, hop, hop) * block);
+  }
+  if (!call.is_root()) co_yield send(call.behind(span), subtree_size(call, 0, span) * block);
+}
+
+Schedule scatter::linear(Call call) {
+  if (!call.is_root()) {
+    co_yield recv(call.root, call.in.bytes());
+    co_return;
+  }
+  for (Rank other = 0; other < call.size; ++other) {
+    if (other != call.rank) co_yield send(other, call.out.bytes());
+  }
+}
+
+Schedule scatter::binomial(Call call) {
+  const Bytes block = call.is_root() ? call.out.bytes() : call.in.bytes();
+  const Rank span = nomial_span(call, 2);
+  const Bytes room = span == 1 ? block : call.size * block;
+  if (!call.is_root()) co_yield recv(call.behind(span), room);
+  for (Rank hop = 1; hop < subtree_size(call, 0, span); hop *= 2) {
+    co_yield send(call.ahead(hop), subtree_size(call, hop, hop) * block);
+  }
+}
+
+}  // namespace mpr::coll

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "mpi/collectives/call.h"
+#include "platform/platform.h"
+
+namespace mpr::coll {
+
+/// Some members of a communicator, and the caller's number among them.
+struct Team {
+  std::span<const Rank> members;
+  Rank rank = 0;
+};
+
+/// How the members of one communicator share hosts. A node is those on one host, and its leader is the first of them.
+class Nodes {
+ public:
+  /// `members` are world ranks, and `placement` each world rank's host. Both must outlive this object.
+  Nodes(std::span<const Rank> members, std::span<const HostId> placement) : members_(members), placement_(placement) {}
+
+  Rank member_count() const { return static_cast<Rank>(members_.size()); }
+
+  /// Groups the members if nobody has yet, since most replays never ask. The functions below need that done.
+  void group();
+  /// True the first time that it is called for this member.
+  bool is_news_to(Rank member);
+
+  Team node_of(Rank member) const;
+  /// All leaders, and among them the one of this member's node.
+  Team leaders_for(Rank member) const { return {leaders_, node_number_[static_cast<std::size_t>(member)]}; }
+  /// Empty if the nodes differ in size.
+  std::optional<Rank> common_size() const { return common_size_; }
+
+ private:
+  std::span<const Rank> members_;
+  std::span<const HostId> placement_;
+  std::vector<std::vector<Rank>> nodes_;
+  std::vector<Rank> node_number_;
+  std::vector<Rank> leaders_;
+  std::vector<bool> told_;
+  std::optional<Rank> common_size_;
+};
+
+/// Comes first in every node-aware algorithm. On a member's first blocking use, these are the messages with which
+/// SimGrid's ranks learn who shares a host. Non-blocking calls may run in any order, so they learn it for free.
+Schedule discover_nodes(Call call);
+
+/// Empty if the nodes differ in size. Within one level of a node-aware algorithm, all members count as one node.
+std::optional<Rank> members_per_node(const Call& call);
+
+/// Runs an algorithm among a team alone. `root` counts within the team.
+Schedule among(Team team, Algorithm algorithm, Call call, Rank root = 0);
+
+}  // namespace mpr::coll

@@ -1,0 +1,137 @@
+#include <algorithm>
+
+#include "mpi/collectives/algorithms.h"
+#include "mpi/collectives/arithmetic.h"
+#include "mpi/collectives/core.h"
+#include "mpi/collectives/patterns.h"
+#include "mpi/collectives/trees.h"
+
+namespace mpr::coll::reduce {
+namespace {
+
+Schedule whole_message_up(Tree tree, Bytes bytes) {
+  for (const Rank child : tree.children) co_yield recv(child, bytes);
+  if (tree.parent) co_yield send(*tree.parent, bytes);
+}
+
+/// Takes each segment from each child in turn, with one receive posted ahead, and sends it on when it is complete.
+Schedule segments_up(Tree tree, Segments segments) {
+  const auto fan = static_cast<Count>(tree.children.size());
+  const Count receives = fan * segments.number();
+  for (Count i = 0, posted = 0; i < segments.number(); ++i) {
+    for (Count awaited = i * fan; awaited < (i + 1) * fan; ++awaited) {
+      for (; posted < std::min(awaited + 2, receives); ++posted) {
+        co_yield irecv(tree.children[static_cast<std::size_t>(posted % fan)], segments.bytes_of(posted / fan));
+      }
+      co_yield wait();
+    }
+    if (tree.parent) co_yield send(*tree.parent, segments.bytes_of(i));
+  }
+}
+
+/// The reverse of the halving, towards the root alone. A root that sat out first takes over seat 0.
+Schedule gather_blocks(Call call, Core core) {
+  const bool root_takes_over = core.sits_out(call.root);
+  const Rank goal = root_takes_over ? 0 : core.seat_of(call.root);
+  if (root_takes_over) co_yield hand_over(call.carrying(call.out.count / core.size(), call.out.unit), 0, call.root);
+  const Rank seat = call.is_root() ? goal : core.seat_of(call.rank);
+  if (!call.is_root() && (core.sits_out(call.rank) || seat == goal)) co_return;
+
+  for (Rank distance = core.size() / 2; distance > 0; distance /= 2) {
+    const Rank other = seat ^ distance;
+    const Rank partner = other == goal ? call.root : core.member_at(other);
+    if (((seat ^ goal) & distance) != 0) {
+      co_yield send(partner, core.bytes_of(call.out, core.kept(seat, distance)));
+      co_return;
+    }
+    co_yield recv(partner, core.bytes_of(call.out, core.kept(other, distance)));
+  }
+}
+
+}  // namespace
+
+Schedule linear(Call call) {
+  if (!call.is_root()) {
+    co_yield send(call.root, call.out.bytes());
+    co_return;
+  }
+  for (Rank other = call.size - 1; other >= 0; --other) {
+    if (other != call.rank) co_yield recv(other, call.in.bytes());
+  }
+}
+
+Schedule binomial(Call call) {
+  return call.out.count == 0 ? nothing() : whole_message_up(binomial_tree(call), call.out.bytes());
+}
+
+Schedule four_nomial(Call call) {
+  if (call.out.count == 0) co_return;
+  const Rank place = call.place();
+  const Rank span = nomial_span(call, 4);
+  for (Rank hop = 1; hop < span; hop *= 4) {
+    for (Rank child = place + 3 * hop; child > place; child -= hop) {
+      if (child < call.size) co_yield irecv(call.at_place(child), call.in.bytes());
+    }
+  }
+  co_yield wait_all();
+  if (place != 0) co_yield isend(call.behind(place % (4 * span)), call.out.bytes());
+  co_yield wait_all();
+}
+
+Schedule chain_stream(Call call) {
+  constexpr Lane outgoing = 1;
+  const Tree tree = chains(call, 1);
+  const Segments segments(call.out, 8 * kib);
+  if (segments.number() <= 1) {
+    co_yield whole_message_up(tree, call.out.bytes());
+    co_return;
+  }
+  for (const Rank child : tree.children) {
+    for (Count i = 0; i < segments.full_number(); ++i) co_yield irecv(child, segments.full_bytes());
+  }
+  for (Count i = 0; i < segments.full_number(); ++i) {
+    co_yield wait();
+    if (tree.parent) co_yield isend(*tree.parent, segments.full_bytes(), outgoing);
+  }
+  co_yield wait_all(outgoing);
+  if (segments.left_over() > 0) co_yield fan_in(call.carrying(segments.left_over(), call.out.unit));
+}
+
+Schedule segmented_chains(Call call) {
+  return segments_up(chains(call, std::clamp(call.size / 2, 1, 32)), Segments(call.out, 64 * kib));
+}
+
+// The segment sizes of this and the binomial tree follow Open MPI's straight-line fits.
+Schedule pipeline(Call call) {
+  const auto bytes = static_cast<double>(call.out.bytes());
+  Bytes segment = 64 * kib;
+  if (call.size > 0.0033 / 1024 * bytes + 1.6761) segment = 32 * kib;
+  if (call.size > 0.0410 / 1024 * bytes + 9.7128) segment = kib;
+  return segments_up(chains(call, 1), Segments(call.out, segment));
+}
+
+Schedule segmented_binomial(Call call) {
+  const Bytes bytes = call.out.bytes();
+  const bool is_cut =
+      bytes >= (call.size < 8 ? 20 * kib : 2 * kib) && call.size > 0.6016 / 1024 * static_cast<double>(bytes) + 1.3496;
+  return segments_up(binomial_tree(call), Segments(call.out, is_cut ? kib : bytes));
+}
+
+Schedule segmented_binary(Call call) { return segments_up(interleaved_tree(call), Segments(call.out, 32 * kib)); }
+
+Schedule in_order_binary(Call call) {
+  co_yield segments_up(in_order_tree(call), Segments(call.out, call.out.bytes()));
+  co_yield hand_over(call, call.size - 1, call.root);
+}
+
+Schedule rabenseifner(Call call) {
+  if (call.out.count == 0) co_return;
+  call = call.carrying(std::max<Count>(call.out.count, call.size), call.out.unit);
+  const Core core(call, Core::Seated::even);
+  const auto load = [&](Range range) { return core.bytes_of(call.out, range); };
+  if (core.is_paired(call.rank)) co_yield core.fold(call.rank, call.out.bytes());
+  if (!core.sits_out(call.rank)) co_yield halving(core, call.rank, load);
+  co_yield gather_blocks(call, core);
+}
+
+}  // namespace mpr::coll::reduce
