@@ -1,0 +1,48 @@
+#pragma once
+
+#include <vector>
+
+#include "base/types.h"
+
+namespace mpr {
+
+/// Records that come and go, addressed by id. A record that is taken again keeps its old content, and so its
+/// buffers. `take` may move all records.
+template <class Id, class T>
+class Pool {
+ public:
+  Id take() {
+    if (free_.empty()) return records_.add({});
+    const Id id = free_.back();
+    free_.pop_back();
+    return id;
+  }
+
+  Id add(const T& record) {
+    const Id id = take();
+    records_[id] = record;
+    return id;
+  }
+
+  void release(Id id) { free_.push_back(id); }
+
+  T& operator[](Id id) { return records_[id]; }
+  const T& operator[](Id id) const { return records_[id]; }
+
+  std::size_t in_use() const { return records_.size() - free_.size(); }
+  /// Every id ever taken is below this.
+  std::uint32_t extent() const { return static_cast<std::uint32_t>(records_.size()); }
+
+ private:
+  IdVector<Id, T> records_;
+  std::vector<Id> free_;
+};
+
+/// The entry for `id` in a table that runs beside a pool, which grows to hold it.
+template <class Id, class T>
+T& beside(IdVector<Id, T>& table, Id id) {
+  if (index_of(id) >= table.size()) table.resize(index_of(id) + std::size_t{1});
+  return table[id];
+}
+
+}  // namespace mpr

@@ -1,0 +1,35 @@
+#include "engine/engine.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace mpr {
+
+const Engine::Events& Engine::advance(Seconds date) {
+  now_ = std::max(now_, date);
+  Seconds limit = now_ + precision_;
+  if (limit == now_) limit = std::nextafter(now_, unbounded);
+
+  events_.woken.clear();
+  events_.arrived.clear();
+  events_.failed_hosts.clear();
+  network_.advance(now_, limit, events_.arrived);
+  processors_.advance(now_, limit, events_.woken);
+  timelines_.play_until(limit, [this](const Timeline& timeline, double value) { apply(timeline, value); });
+  if (events_.woken.size() > 1) std::sort(events_.woken.begin(), events_.woken.end());
+  if (events_.arrived.size() > 1) std::sort(events_.arrived.begin(), events_.arrived.end());
+  activity_count_ -= events_.woken.size() + events_.arrived.size();
+  return events_;
+}
+
+void Engine::apply(const Timeline& timeline, double value) {
+  if (timeline.kind == Timeline::Kind::host_speed_factor) {
+    processors_.scale_speed(timeline.host, value);
+  } else if (timeline.kind != Timeline::Kind::host_state) {
+    network_.apply(timeline, value);
+  } else if (value <= 0) {
+    events_.failed_hosts.push_back(&timeline);
+  }
+}
+
+}  // namespace mpr

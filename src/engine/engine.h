@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "engine/network.h"
+#include "engine/processors.h"
+#include "engine/timeline_player.h"
+
+namespace mpr {
+
+/// The clock, and all that takes time on a platform. It knows nothing of MPI: callers name what they start by a token.
+class Engine {
+ public:
+  /// What happened at one instant. Completions are in order of due date, then of creation.
+  struct Events {
+    std::vector<Completion> woken;  ///< Sleeps and computations.
+    std::vector<Completion> arrived;
+    std::vector<const Timeline*> failed_hosts;
+  };
+
+  /// Events less than `precision` apart happen at once.
+  Engine(const Platform& platform, const NetworkSettings& settings, Seconds precision)
+      : network_(platform, settings), processors_(platform), timelines_(platform.timelines()), precision_(precision) {}
+
+  Seconds now() const { return now_; }
+  /// How many sleeps, computations and transfers are under way.
+  std::size_t activity_count() const { return activity_count_; }
+
+  void sleep(Seconds duration, std::uint32_t token) { processors_.sleep(std::max(duration, precision_), begin(token)); }
+  void compute(HostId host, Flops flops, std::uint32_t token) { processors_.compute(host, flops, begin(token)); }
+  void transfer(HostId source, HostId destination, Bytes bytes, std::uint32_t token) {
+    network_.transfer(source, destination, bytes, begin(token));
+  }
+
+  /// Brings shares up to date, and returns the date of the next event: `unbounded` if there will never be one.
+  Seconds settle() { return std::min({network_.settle(), processors_.settle(), timelines_.next_date()}); }
+  /// Moves the clock to `date`, which is no later than what `settle` gave. Throws Breakdown if a link fails.
+  const Events& advance(Seconds date);
+
+  Network& network() { return network_; }
+  Processors& processors() { return processors_; }
+
+ private:
+  Activity begin(std::uint32_t token) {
+    ++activity_count_;
+    return {token, next_serial_++};
+  }
+  void apply(const Timeline& timeline, double value);
+
+  Network network_;
+  Processors processors_;
+  TimelinePlayer timelines_;
+  Seconds precision_;
+  Seconds now_ = 0;
+  std::size_t activity_count_ = 0;
+  std::uint32_t next_serial_ = 0;
+  Events events_;
+};
+
+}  // namespace mpr

@@ -1,0 +1,152 @@
+#include "engine/network.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace mpr {
+namespace {
+
+bool links_change(const Platform& platform) {
+  return std::ranges::any_of(platform.timelines(), [](const Timeline& line) { return line.link != none<LinkId>; });
+}
+
+}  // namespace
+
+Network::Network(const Platform& platform, const NetworkSettings& settings)
+    : platform_(platform),
+      settings_(settings),
+      changing_links_(links_change(platform) ? platform.links() : IdVector<LinkId, Link>()),
+      paths_(platform, changing_links_.empty() ? platform.links() : changing_links_, settings),
+      follows_transfers_(!changing_links_.empty() || settings.sharing == NetworkSettings::Sharing::infiniband) {
+  shares_.reserve_resources(platform.links().size());
+  for (const Link& link : platform.links()) shares_.add_resource(link.bandwidth * settings.link_bandwidth_scale);
+  if (settings.sharing == NetworkSettings::Sharing::infiniband) infiniband_.emplace(settings.infiniband_penalties);
+}
+
+void Network::transfer(HostId source, HostId destination, Bytes bytes, Activity activity) {
+  if (settings_.sharing == NetworkSettings::Sharing::none) return fixed_.push(now_ + settings_.constant_duration, activity);
+
+  const Path path = paths_.between(source, destination);
+  if (!outages_.empty()) {
+    for (const FairShare::Use& use : path.uses) {
+      if (outages_.contains(link_of(use.resource))) fail(link_of(use.resource), source, destination);
+    }
+  }
+  const Bytes size = bytes + settings_.envelope;
+  const double factor = settings_.bandwidth_factor.at(size);
+  const bool scales_cap = settings_.factor_scope == NetworkSettings::FactorScope::cap;
+  const Transfer transfer{source, destination, path.latency, path.penalty, path.narrowest * (scales_cap ? factor : 1)};
+  const double work = static_cast<double>(size) / (scales_cap ? 1 : factor);
+  const FlowId flow = shares_.prepare(path.shared_uses(), terms_of(transfer, path), work, activity);
+  if (path.latency > 0) {
+    latencies_.push(now_ + path.latency * settings_.latency_factor.at(size), flow);
+  } else {
+    shares_.start(flow);
+  }
+  if (follows_transfers_) beside(transfers_, flow) = transfer;
+  if (infiniband_) slow_down(infiniband_->add(flow, source, destination));
+}
+
+FairShare::Terms Network::terms_of(const Transfer& transfer, const Path& path) const {
+  double cap = transfer.bandwidth_cap;
+  if (transfer.latency > 0 && settings_.tcp_gamma > 0) cap = std::min(cap, settings_.tcp_gamma / (2 * transfer.latency));
+  return {.penalty = transfer.penalty, .cap = std::min(cap / transfer.divisor, path.fatpipe_cap)};
+}
+
+void Network::advance(Seconds now, Seconds limit, std::vector<Completion>& arrived) {
+  now_ = now;
+  std::vector<FlowId> ended;
+  shares_.advance(now, limit, [&](FlowId flow, const Completion& completion) {
+    arrived.push_back(completion);
+    if (infiniband_) ended.push_back(flow);
+  });
+  for (const FlowId flow : ended) {
+    std::vector slowdowns = infiniband_->remove(flow, transfers_[flow].source, transfers_[flow].destination);
+    std::erase_if(slowdowns, [this](const auto& slowdown) { return !shares_.exists(slowdown.flow); });
+    slow_down(slowdowns);
+  }
+  while (latencies_.top_key() < limit) shares_.start(latencies_.pop().item);
+  while (fixed_.top_key() < limit) {
+    const auto [due, activity] = fixed_.pop();
+    arrived.push_back({due, activity});
+  }
+}
+
+void Network::slow_down(const std::vector<Infiniband::Slowdown>& slowdowns) {
+  for (const auto& [flow, divisor] : slowdowns) {
+    Transfer& transfer = transfers_[flow];
+    if (std::exchange(transfer.divisor, divisor) == divisor) continue;
+    shares_.change_terms(flow, terms_of(transfer, paths_.between(transfer.source, transfer.destination)));
+  }
+}
+
+void Network::apply(const Timeline& timeline, double value) {
+  Link changed = changing_links_[timeline.link];
+  if (timeline.kind == Timeline::Kind::link_bandwidth) {
+    changed.bandwidth = value;
+    change_link(timeline.link, changed);
+  } else if (timeline.kind == Timeline::Kind::link_latency) {
+    changed.latency = value;
+    change_link(timeline.link, changed);
+  } else if (value > 0) {
+    outages_.erase(timeline.link);
+  } else {
+    outages_.try_emplace(timeline.link, Outage{now_, &timeline});
+    for (const FlowId flow : flows_over(timeline.link)) {
+      fail(timeline.link, transfers_[flow].source, transfers_[flow].destination);
+    }
+  }
+}
+
+std::vector<FlowId> Network::flows_over(LinkId link) {
+  std::vector<FlowId> flows = shares_.flows();
+  std::erase_if(flows, [&](FlowId flow) {
+    const Path path = paths_.between(transfers_[flow].source, transfers_[flow].destination);
+    return std::ranges::find(path.uses, resource_of(link), &FairShare::Use::resource) == path.uses.end();
+  });
+  return flows;
+}
+
+/// As in SimGrid, the change goes into the latency and penalty of every flow on the link, cross-traffic included.
+void Network::change_link(LinkId link, const Link& changed) {
+  const Link old = std::exchange(changing_links_[link], changed);
+  const Seconds more_latency = changed.latency - old.latency;
+  const double more_penalty = more_latency + settings_.weight_s / changed.bandwidth - settings_.weight_s / old.bandwidth;
+  paths_.forget();
+  shares_.change_capacity(resource_of(link), changed.bandwidth * settings_.link_bandwidth_scale);
+  for (const FlowId flow : flows_over(link)) {
+    Transfer& transfer = transfers_[flow];
+    const Path path = paths_.between(transfer.source, transfer.destination);
+    transfer.latency = transfer.latency + more_latency > 0 ? transfer.latency + more_latency : path.latency;
+    transfer.penalty = transfer.penalty + more_penalty > 0 ? transfer.penalty + more_penalty : path.penalty;
+    shares_.change_terms(flow, terms_of(transfer, path));
+  }
+}
+
+void Network::fail(LinkId link, HostId source, HostId destination) const {
+  const Outage& outage = outages_.at(link);
+  throw Breakdown({.where = outage.cause->where,
+                   .message = fmt::format("link '{}' failed at {:.6f} s, and a message from host '{}' to host '{}' "
+                                          "needs it at {:.6f} s",
+                                          platform_.name_of(link), outage.since, platform_.name_of(source),
+                                          platform_.name_of(destination), now_),
+                   .remedy = "a replay cannot survive a failure: remove the link's state profile, or use other hosts"});
+}
+
+std::span<const LinkId> Network::route(HostId source, HostId destination) {
+  if (settings_.sharing == NetworkSettings::Sharing::none) return {};
+  return paths_.between(source, destination).route;
+}
+
+void Network::add_usage(std::unordered_map<std::uint32_t, double>& by_link) {
+  for (const FlowId flow : shares_.flows()) {
+    const double share = shares_.share_of(flow);
+    if (share == 0) continue;
+    for (const FairShare::Use& use : paths_.between(transfers_[flow].source, transfers_[flow].destination).uses) {
+      by_link[index_of(use.resource)] += share * use.weight;
+    }
+  }
+}
+
+}  // namespace mpr

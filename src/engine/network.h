@@ -1,0 +1,74 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "engine/fair_share.h"
+#include "engine/infiniband.h"
+#include "engine/paths.h"
+
+namespace mpr {
+
+/// Messages under way: each waits out its route's latency, then flows at its fair share of the links.
+class Network {
+ public:
+  Network(const Platform& platform, const NetworkSettings& settings);
+
+  /// Throws Breakdown if there is no route, or a link of it is down.
+  void transfer(HostId source, HostId destination, Bytes bytes, Activity activity);
+
+  /// The date of the next event.
+  Seconds settle() { return std::min({shares_.settle(), latencies_.top_key(), fixed_.top_key()}); }
+  /// Moves on to `now`, and adds the transfers that end before `limit` to `arrived`.
+  void advance(Seconds now, Seconds limit, std::vector<Completion>& arrived);
+
+  /// Throws Breakdown if a link goes down under a transfer.
+  void apply(const Timeline& timeline, double value);
+
+  /// Valid until the next call of anything here.
+  std::span<const LinkId> route(HostId source, HostId destination);
+  /// Must come before the first transfer for `add_usage` to work.
+  void follow_transfers() { follows_transfers_ = true; }
+  /// Adds each link's present load, in bytes/s.
+  void add_usage(std::unordered_map<std::uint32_t, double>& by_link);
+  FairShare& shares() { return shares_; }
+
+ private:
+  /// What it takes to give a flow new terms. Kept only where they can change, or are watched.
+  struct Transfer {
+    HostId source{};
+    HostId destination{};
+    Seconds latency = 0;
+    double penalty = 1;
+    double bandwidth_cap = unbounded;  ///< Fixed at the start, even if links widen later.
+    double divisor = 1;
+  };
+
+  FairShare::Terms terms_of(const Transfer& transfer, const Path& path) const;
+  void slow_down(const std::vector<Infiniband::Slowdown>& slowdowns);
+  std::vector<FlowId> flows_over(LinkId link);
+  void change_link(LinkId link, const Link& changed);
+  [[noreturn]] void fail(LinkId link, HostId source, HostId destination) const;
+
+  const Platform& platform_;
+  const NetworkSettings& settings_;
+  IdVector<LinkId, Link> changing_links_;  ///< A copy of the platform's, if timelines change them.
+  Paths paths_;
+  FairShare shares_;
+  Heap<FlowId> latencies_;
+  Heap<Activity> fixed_;  ///< Transfers that take a fixed time.
+  Seconds now_ = 0;
+
+  struct Outage {
+    Seconds since;
+    const Timeline* cause;
+  };
+  bool follows_transfers_;
+  IdVector<FlowId, Transfer> transfers_;
+  std::optional<Infiniband> infiniband_;
+  std::unordered_map<LinkId, Outage> outages_;
+};
+
+}  // namespace mpr

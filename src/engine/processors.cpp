@@ -1,0 +1,47 @@
+#include "engine/processors.h"
+
+namespace mpr {
+
+Processors::Processors(const Platform& platform) : platform_(platform) {
+  hosts_.reserve(platform.hosts().size());
+  for (const Host& host : platform.hosts()) hosts_.push_back({.speed = host.speed});
+  for (const Timeline& timeline : platform.timelines()) {
+    if (timeline.kind == Timeline::Kind::host_speed_factor) hosts_[timeline.host].varies = true;
+  }
+}
+
+void Processors::limit_load(HostId host, int count) {
+  hosts_[host].dedicated = count <= platform_.hosts()[host].cores && !hosts_[host].varies;
+}
+
+void Processors::share(HostId host, Flops flops, Activity activity) {
+  State& state = hosts_[host];
+  if (state.resource == none<ResourceId>) state.resource = shares_.add_resource(state.speed * platform_.hosts()[host].cores);
+  const FairShare::Use use{state.resource};
+  const FlowId flow = shares_.prepare({&use, 1}, {.cap = state.speed}, flops, activity);
+  beside(host_of_, flow) = host;
+  shares_.start(flow);
+}
+
+void Processors::advance(Seconds now, Seconds limit, std::vector<Completion>& ended) {
+  now_ = now;
+  shares_.advance(now, limit, [&ended](FlowId /*flow*/, const Completion& completion) { ended.push_back(completion); });
+  while (timers_.top_key() < limit) {
+    const auto [due, activity] = timers_.pop();
+    ended.push_back({due, activity});
+  }
+}
+
+void Processors::scale_speed(HostId host, double factor) {
+  State& state = hosts_[host];
+  state.speed = platform_.hosts()[host].speed * factor;
+  if (state.resource == none<ResourceId>) return;
+  shares_.change_capacity(state.resource, state.speed * platform_.hosts()[host].cores);
+  for (const FlowId flow : shares_.users_of(state.resource)) shares_.change_terms(flow, {.cap = state.speed});
+}
+
+void Processors::add_usage(std::unordered_map<std::uint32_t, double>& by_host) const {
+  for (const FlowId flow : shares_.flows()) by_host[index_of(host_of_[flow])] += shares_.share_of(flow);
+}
+
+}  // namespace mpr

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "engine/fair_share.h"
+#include "platform/platform.h"
+
+namespace mpr {
+
+/// Computations and sleeps under way. A host's cores are shared fairly, and no computation gets more than one.
+class Processors {
+ public:
+  explicit Processors(const Platform& platform);
+
+  /// Promises that the host never runs more than `count` computations at once. If it has that many cores and a steady
+  /// speed, each is then just a timer.
+  void limit_load(HostId host, int count);
+
+  void sleep(Seconds duration, Activity activity) { timers_.push(now_ + duration, activity); }
+  void compute(HostId host, Flops flops, Activity activity) {
+    const State& state = hosts_[host];
+    if (state.dedicated) return sleep(flops / state.speed, activity);
+    share(host, flops, activity);
+  }
+  double speed_of(HostId host) const { return hosts_[host].speed; }
+
+  /// The date of the next event.
+  Seconds settle() { return std::min(shares_.settle(), timers_.top_key()); }
+  /// Moves on to `now`, and adds what ends before `limit` to `ended`.
+  void advance(Seconds now, Seconds limit, std::vector<Completion>& ended);
+
+  void scale_speed(HostId host, double factor);
+  /// Adds each host's present load, in flop/s. Misses hosts whose load was limited.
+  void add_usage(std::unordered_map<std::uint32_t, double>& by_host) const;
+
+ private:
+  struct State {
+    double speed = 0;
+    ResourceId resource = none<ResourceId>;  ///< Made at first use.
+    bool varies = false;
+    bool dedicated = false;
+  };
+
+  void share(HostId host, Flops flops, Activity activity);
+
+  const Platform& platform_;
+  IdVector<HostId, State> hosts_;
+  FairShare shares_;
+  IdVector<FlowId, HostId> host_of_;
+  Heap<Activity> timers_;
+  Seconds now_ = 0;
+};
+
+}  // namespace mpr

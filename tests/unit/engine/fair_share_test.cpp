@@ -1,0 +1,174 @@
+#include "engine/fair_share.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <map>
+#include <random>
+
+namespace mpr {
+namespace {
+
+using Uses = std::vector<FairShare::Use>;
+
+struct PlainFlow {
+  Uses uses;
+  FairShare::Terms terms;
+  double work = 0;
+};
+
+/// Plain progressive filling: all levels rise together, and a flow stops at its cap or when a resource of its is full.
+std::map<FlowId, double> fill_progressively(std::vector<double> room, const std::map<FlowId, PlainFlow>& flows) {
+  std::map<FlowId, double> shares;
+  while (shares.size() < flows.size()) {
+    std::vector<double> demand(room.size());
+    for (const auto& [id, flow] : flows) {
+      if (shares.contains(id)) continue;
+      for (const auto& use : flow.uses) demand[index_of(use.resource)] += use.weight / flow.terms.penalty;
+    }
+    FlowId first{};
+    double lowest = unbounded;
+    for (const auto& [id, flow] : flows) {
+      if (shares.contains(id)) continue;
+      double level = flow.terms.cap * flow.terms.penalty;
+      for (const auto& use : flow.uses) level = std::min(level, room[index_of(use.resource)] / demand[index_of(use.resource)]);
+      if (level < lowest) std::tie(first, lowest) = std::pair(id, level);
+    }
+    const PlainFlow& flow = flows.at(first);
+    shares[first] = lowest / flow.terms.penalty;
+    for (const auto& use : flow.uses) room[index_of(use.resource)] -= use.weight * shares[first];
+  }
+  return shares;
+}
+
+class FairShareTest : public testing::Test {
+ protected:
+  ResourceId resource(double capacity) {
+    capacities.push_back(capacity);
+    return solver.add_resource(capacity);
+  }
+
+  FlowId start(const PlainFlow& flow) {
+    const FlowId id = solver.prepare(flow.uses, flow.terms, flow.work, {});
+    solver.start(id);
+    running[id] = flow;
+    return id;
+  }
+
+  /// Moves on to `date`, checking that the flows which end are those whose work is done.
+  void advance(Seconds date) {
+    for (auto& [id, flow] : running) flow.work -= solver.share_of(id) * (date - now);
+    now = date;
+    solver.advance(now, now + 1e-12, [this](FlowId id, const Completion& /*completion*/) {
+      EXPECT_NEAR(running.at(id).work, 0, 1e-7);
+      running.erase(id);
+    });
+    for (const auto& [id, flow] : running) EXPECT_GT(flow.work, -1e-7);
+  }
+
+  void expect_fair() {
+    solver.settle();
+    for (const auto& [id, share] : fill_progressively(capacities, running)) {
+      ASSERT_NEAR(solver.share_of(id), share, share * 1e-9);
+    }
+  }
+
+  FairShare solver;
+  std::vector<double> capacities;
+  std::map<FlowId, PlainFlow> running;
+  Seconds now = 0;
+};
+
+TEST_F(FairShareTest, SharesGoInverselyWithPenalties) {
+  const ResourceId link = resource(12);
+  const FlowId light = start({{{link}}, {.penalty = 1}, 8});
+  const FlowId heavy = start({{{link}}, {.penalty = 2}, 10});
+  EXPECT_DOUBLE_EQ(solver.settle(), 1);  // 8 and 4 a second
+  EXPECT_DOUBLE_EQ(solver.share_of(light), 8);
+  advance(1);
+  EXPECT_DOUBLE_EQ(solver.settle(), 1.5);  // the 6 left, at 12 a second
+  EXPECT_DOUBLE_EQ(solver.share_of(heavy), 12);
+}
+
+TEST_F(FairShareTest, WhatOneFlowCannotUseGoesToTheOthers) {
+  const ResourceId wide = resource(10);
+  const ResourceId narrow = resource(2);
+  const FlowId through = start({{{wide}, {narrow}}, {}, 1});
+  const FlowId capped = start({{{wide}}, {.cap = 3}, 1});
+  const FlowId free = start({{{wide}}, {}, 1});
+  solver.settle();
+  EXPECT_DOUBLE_EQ(solver.share_of(through), 2);
+  EXPECT_DOUBLE_EQ(solver.share_of(capped), 3);
+  EXPECT_DOUBLE_EQ(solver.share_of(free), 5);
+}
+
+TEST_F(FairShareTest, AFlowThatFillsALinkExactlyStillTakesItsShareFromAFasterOne) {
+  const ResourceId shared = resource(10);
+  const ResourceId other = resource(16);
+  const FlowId fast = start({{{shared}, {other}}, {}, 1});
+  start({{{other}}, {}, 1});
+  solver.settle();
+  EXPECT_DOUBLE_EQ(solver.share_of(fast), 8);
+  const FlowId late = start({{{shared}}, {}, 1});
+  solver.settle();
+  EXPECT_DOUBLE_EQ(solver.share_of(late), 5);
+  EXPECT_DOUBLE_EQ(solver.share_of(fast), 5);
+}
+
+TEST_F(FairShareTest, TimesBottlenecks) {
+  const ResourceId wide = resource(10);
+  const ResourceId narrow = resource(8);
+  solver.time_bottlenecks();
+  start({{{wide}, {narrow}}, {}, 13});  // 5 a second beside the next for 1 s, then 8 a second for 1 s
+  start({{{wide}}, {}, 5});
+  advance(solver.settle());
+  advance(solver.settle());
+  EXPECT_EQ(solver.bottleneck_times(), (std::vector<Seconds>{1, 1}));
+}
+
+class FairShareProperty : public FairShareTest, public testing::WithParamInterface<unsigned> {
+ protected:
+  int below(int count) { return static_cast<int>(random() % static_cast<unsigned>(count)); }
+  /// Odd seeds draw from a few round figures, so that levels often tie.
+  double figure() { return GetParam() % 2 == 1 ? 1 + below(2) : 0.5 + below(100000) / 20000.0; }
+  FairShare::Terms terms() { return {.penalty = figure(), .cap = below(4) == 0 ? figure() / 4 : 100}; }
+
+  PlainFlow draw_flow() {
+    std::map<ResourceId, double> weights;
+    for (int hops = below(6); hops > 0; --hops) {
+      weights[static_cast<ResourceId>(below(static_cast<int>(capacities.size())))] += below(2) == 0 ? 1 : 0.05;
+    }
+    PlainFlow flow{.terms = terms(), .work = figure()};
+    for (const auto& [link, weight] : weights) flow.uses.push_back({link, weight});
+    return flow;
+  }
+
+  void change_a_capacity() {
+    const auto link = static_cast<ResourceId>(below(static_cast<int>(capacities.size())));
+    solver.change_capacity(link, capacities[index_of(link)] = figure());
+    for (const FlowId id : solver.users_of(link)) solver.change_terms(id, running[id].terms = terms());
+  }
+
+  std::mt19937 random{GetParam()};
+};
+
+TEST_P(FairShareProperty, EqualsProgressiveFillingAfterEveryChange) {
+  for (int count = 1 + below(14); count > 0; --count) resource(figure());
+  const auto crowd = static_cast<std::size_t>(2 + below(24));
+  for (int step = 0; step < 120 && !HasFailure(); ++step) {
+    if (running.empty() || (running.size() < crowd && below(2) == 0)) {
+      for (int burst = below(3) == 0 ? 1 + below(6) : 1; burst > 0; --burst) start(draw_flow());
+    } else if (below(20) == 0) {
+      change_a_capacity();
+    } else {
+      const Seconds due = solver.settle();
+      advance(below(4) == 0 ? (now + due) / 2 : due);
+    }
+    expect_fair();
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, FairShareProperty, testing::Range(0U, 100U));
+
+}  // namespace
+}  // namespace mpr
