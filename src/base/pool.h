@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "base/types.h"
@@ -18,9 +19,9 @@ class Pool {
     return id;
   }
 
-  Id add(const T& record) {
+  Id add(T record) {
     const Id id = take();
-    records_[id] = record;
+    records_[id] = std::move(record);
     return id;
   }
 
@@ -29,7 +30,7 @@ class Pool {
   T& operator[](Id id) { return records_[id]; }
   const T& operator[](Id id) const { return records_[id]; }
 
-  std::size_t in_use() const { return records_.size() - free_.size(); }
+  void reserve(std::size_t count) { records_.reserve(count); }
   /// Every id ever taken is below this.
   std::uint32_t extent() const { return static_cast<std::uint32_t>(records_.size()); }
 

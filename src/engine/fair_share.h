@@ -145,9 +145,9 @@ class FairShare {
   Pool<FlowId, Flow> flows_;
   Pool<GroupId, Group> groups_;
   Pool<share::CrossingId, share::Crossing> crossings_;
-  IdVector<HopId, Hop> hops_ = IdVector<HopId, Hop>(1);             ///< Never empty, so that a flow without hops can point at it.
-  std::vector<std::vector<HopId>> free_hops_;  ///< Runs of hops, by their length.
-  Heap<FlowId> capped_;                        ///< By due date.
+  IdVector<HopId, Hop> hops_ = IdVector<HopId, Hop>(1);  ///< Never empty, so that a flow without hops can point at it.
+  std::vector<std::vector<HopId>> free_hops_;            ///< Runs of hops, by their length.
+  Heap<FlowId> capped_;                                  ///< By due date.
   Heap<GroupId> groups_by_due_;
 
   std::vector<ResourceId> alarmed_;  ///< Dirty, and not yet in `to_repair_`.

@@ -104,7 +104,8 @@ class Heap {
     const auto lesser = [this](std::uint32_t a, std::uint32_t b) {
       return a + (b - a) * static_cast<std::uint32_t>(nodes_[b].key < nodes_[a].key);
     };
-    return lesser(lesser(first, std::min(first + 1, last)), lesser(std::min(first + 2, last), std::min(first + 3, last)));
+    return lesser(lesser(first, std::min(first + 1, last)),
+                  lesser(std::min(first + 2, last), std::min(first + 3, last)));
   }
 
   template <class Track>

@@ -10,7 +10,8 @@
 
 namespace mpr {
 
-/// The IB model: by how much a flow's cap shrinks, given the other flows that leave its source or reach its destination.
+/// The IB model: by how much a flow's cap shrinks, given the other flows that leave its source or reach its
+/// destination.
 class Infiniband {
  public:
   struct Slowdown {

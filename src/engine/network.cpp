@@ -25,7 +25,8 @@ Network::Network(const Platform& platform, const NetworkSettings& settings)
 }
 
 void Network::transfer(HostId source, HostId destination, Bytes bytes, Activity activity) {
-  if (settings_.sharing == NetworkSettings::Sharing::none) return fixed_.push(now_ + settings_.constant_duration, activity);
+  if (settings_.sharing == NetworkSettings::Sharing::none)
+    return fixed_.push(now_ + settings_.constant_duration, activity);
 
   const Path path = paths_.between(source, destination);
   if (!outages_.empty()) {
@@ -50,7 +51,8 @@ void Network::transfer(HostId source, HostId destination, Bytes bytes, Activity 
 
 FairShare::Terms Network::terms_of(const Transfer& transfer, const Path& path) const {
   double cap = transfer.bandwidth_cap;
-  if (transfer.latency > 0 && settings_.tcp_gamma > 0) cap = std::min(cap, settings_.tcp_gamma / (2 * transfer.latency));
+  if (transfer.latency > 0 && settings_.tcp_gamma > 0)
+    cap = std::min(cap, settings_.tcp_gamma / (2 * transfer.latency));
   return {.penalty = transfer.penalty, .cap = std::min(cap / transfer.divisor, path.fatpipe_cap)};
 }
 
@@ -112,7 +114,8 @@ std::vector<FlowId> Network::flows_over(LinkId link) {
 void Network::change_link(LinkId link, const Link& changed) {
   const Link old = std::exchange(changing_links_[link], changed);
   const Seconds more_latency = changed.latency - old.latency;
-  const double more_penalty = more_latency + settings_.weight_s / changed.bandwidth - settings_.weight_s / old.bandwidth;
+  const double more_penalty =
+      more_latency + settings_.weight_s / changed.bandwidth - settings_.weight_s / old.bandwidth;
   paths_.forget();
   shares_.change_capacity(resource_of(link), changed.bandwidth * settings_.link_bandwidth_scale);
   for (const FlowId flow : flows_over(link)) {

@@ -59,7 +59,8 @@ void Paths::fill(Entry& entry, std::uint64_t key, HostId source, HostId destinat
     add_uses(path.first_use, crosstraffic_weight);
   }
   const std::span uses = std::span(uses_).subspan(path.first_use);
-  const auto fatpipes = std::ranges::partition(uses, [this](auto use) { return !links_[link_of(use.resource)].fatpipe; });
+  const auto fatpipes =
+      std::ranges::partition(uses, [this](auto use) { return !links_[link_of(use.resource)].fatpipe; });
   for (const FairShare::Use& use : fatpipes) {
     const double bandwidth = links_[link_of(use.resource)].bandwidth * settings_.link_bandwidth_scale;
     path.fatpipe_cap = std::min(path.fatpipe_cap, bandwidth / use.weight);

@@ -15,8 +15,8 @@ namespace mpr {
 struct Path {
   Seconds latency = 0;
   double penalty = 1;
-  double narrowest = unbounded;    ///< The route's smallest bandwidth.
-  double fatpipe_cap = unbounded;  ///< The share at which a fat pipe is full.
+  double narrowest = unbounded;          ///< The route's smallest bandwidth.
+  double fatpipe_cap = unbounded;        ///< The share at which a fat pipe is full.
   std::span<const FairShare::Use> uses;  ///< The shared links, then the fat pipes; cross-traffic included.
   std::size_t shared_count = 0;
   std::span<const LinkId> route;
@@ -38,10 +38,13 @@ class Paths {
     const std::uint64_t key = std::uint64_t{index_of(source)} << 32 | index_of(destination);
     Entry& entry = entries_[(key * 0x9e3779b97f4a7c15) >> shift_];
     if (entry.key != key) fill(entry, key, source, destination);
-    return {entry.latency,      entry.penalty,
-            entry.narrowest,    entry.fatpipe_cap,
+    return {entry.latency,
+            entry.penalty,
+            entry.narrowest,
+            entry.fatpipe_cap,
             {uses_.data() + entry.first_use, entry.use_count},
-            entry.shared_count, {routes_.data() + entry.first_link, entry.link_count}};
+            entry.shared_count,
+            {routes_.data() + entry.first_link, entry.link_count}};
   }
 
   /// For when a link's figures have changed.

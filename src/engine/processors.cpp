@@ -16,7 +16,8 @@ void Processors::limit_load(HostId host, int count) {
 
 void Processors::share(HostId host, Flops flops, Activity activity) {
   State& state = hosts_[host];
-  if (state.resource == none<ResourceId>) state.resource = shares_.add_resource(state.speed * platform_.hosts()[host].cores);
+  if (state.resource == none<ResourceId>)
+    state.resource = shares_.add_resource(state.speed * platform_.hosts()[host].cores);
   const FairShare::Use use{state.resource};
   const FlowId flow = shares_.prepare({&use, 1}, {.cap = state.speed}, flops, activity);
   beside(host_of_, flow) = host;

@@ -31,7 +31,8 @@ std::map<FlowId, double> fill_progressively(std::vector<double> room, const std:
     for (const auto& [id, flow] : flows) {
       if (shares.contains(id)) continue;
       double level = flow.terms.cap * flow.terms.penalty;
-      for (const auto& use : flow.uses) level = std::min(level, room[index_of(use.resource)] / demand[index_of(use.resource)]);
+      for (const auto& use : flow.uses)
+        level = std::min(level, room[index_of(use.resource)] / demand[index_of(use.resource)]);
       if (level < lowest) std::tie(first, lowest) = std::pair(id, level);
     }
     const PlainFlow& flow = flows.at(first);

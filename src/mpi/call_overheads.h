@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <unordered_map>
+
+#include "platform/platform.h"
+#include "settings/settings.h"
+
+namespace mpr {
+
+/// What calls cost on each host: the settings' overheads, or the host's own properties.
+class CallOverheads {
+ public:
+  CallOverheads(const MpiSettings& settings, const Platform& platform, std::span<const HostId> placement);
+
+  bool all_free() const { return all_free_; }
+  const Overheads& on(HostId host) const {
+    const auto own = by_host_.find(host);
+    return own == by_host_.end() ? usual_ : own->second;
+  }
+
+ private:
+  const Overheads& usual_;
+  std::unordered_map<HostId, Overheads> by_host_;
+  bool all_free_;
+};
+
+}  // namespace mpr

@@ -1,0 +1,252 @@
+// The turns of strands, and what the engine's events do to them.
+
+#include "replay/replayer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace mpr {
+namespace {
+
+constexpr std::uint32_t turns_between_progress = 4096;
+
+}  // namespace
+
+ReplayResult replay(const Scenario& scenario, const ReplayOptions& options) {
+  return Replayer(scenario, options).run();
+}
+
+Replayer::Replayer(const Scenario& scenario, const ReplayOptions& options)
+    : program_(*scenario.program),
+      platform_(*scenario.platform),
+      settings_(scenario.settings),
+      placement_(scenario.placement),
+      options_(options),
+      engine_(platform_, settings_.network, settings_.precision),
+      mailboxes_(settings_.mpi, program_, placement_, engine_),
+      requests_(program_),
+      collectives_(settings_.collectives, program_.communicators(), placement_),
+      overheads_(settings_.mpi, platform_, placement_),
+      plans_(settings_, !overheads_.all_free()),
+      audience_(options.observers, placement_, engine_, mailboxes_),
+      unfinished_(program_.rank_count()),
+      unexited_(program_.rank_count()) {
+  ranks_.reserve(placement_.size());
+  strands_.reserve(placement_.size());
+  for (Rank rank = 0; rank < program_.rank_count(); ++rank) {
+    ranks_.push_back({.cursor = program_.first_action(rank), .origin = settings_.ranks.init_delay});
+    next_round_.push_back(strands_.add({.op = plans_.start.data(), .rank = rank}));
+  }
+  if (settings_.ranks.ending == RankSettings::Ending::abandon_then_barrier) sends_under_way_.resize(placement_.size());
+  dedicate_cores();
+}
+
+/// A rank computes one thing at a time, unless a collective does so in its background.
+void Replayer::dedicate_cores() {
+  if (program_.has(ActionKind::icollective) || audience_.wants_usage()) return;
+  std::vector<int> ranks_on(platform_.hosts().size());
+  for (const HostId host : placement_) engine_.processors().limit_load(host, ++ranks_on[index_of(host)]);
+}
+
+ReplayResult Replayer::run() {
+  ReplayResult result;
+  try {
+    result.outcome = run_to_end() ? ReplayResult::Outcome::finished : ReplayResult::Outcome::stopped;
+  } catch (const Breakdown& breakdown) {
+    result.outcome = ReplayResult::Outcome::failed;
+    result.failure = breakdown.diagnostic();
+  }
+  if (result.outcome == ReplayResult::Outcome::finished) {
+    result.simulated_time = total_time_;
+    if (auto warning = describe_unreceived(program_, mailboxes_.unmatched())) result.warnings.push_back(*warning);
+  }
+  audience_.report_bottlenecks();
+  result.progress = progress_;
+  result.progress.now = engine_.now();
+  return result;
+}
+
+/// False if told to stop.
+bool Replayer::run_to_end() {
+  handle(engine_.advance(0));
+  while (run_ready_strands() && may_go_on()) {
+    const Seconds date = engine_.settle();
+    if (audience_.wants_usage()) audience_.report_usage();
+    if (unexited_ == 0) return true;
+    if (engine_.activity_count() == pollers_.size() && is_stalled()) throw Breakdown(describe_deadlock());
+    if (date == unbounded) {
+      throw Breakdown({.message = fmt::format("what is under way at {:.6f} s would never end", engine_.now()),
+                       .remedy = "look for a speed profile that stays at 0, or a huge amount in the trace"});
+    }
+    const Engine::Events& events = engine_.advance(date);
+    if (audience_.present()) audience_.tell(&Observer::clock_advanced);
+    handle(events);
+  }
+  return false;
+}
+
+bool Replayer::run_ready_strands() {
+  while (!next_round_.empty()) {
+    round_.swap(next_round_);
+    next_round_.clear();
+    for (const StrandId& id : round_) {
+      last_of_round_ = &id == &round_.back();
+      take_turn(id);
+      if (!may_go_on()) return false;
+    }
+  }
+  return true;
+}
+
+void Replayer::take_turn(StrandId id) {
+  while (true) {
+    Strand& strand = strands_[id];
+    const Turn turn = execute(strand, *strand.op++);
+    if (turn == Turn::blocks) return;
+    // A strand that is ready alone would have the next turn anyway.
+    if (turn == Turn::steps && !(last_of_round_ && next_round_.empty())) return next_round_.push_back(id);
+  }
+}
+
+inline Replayer::Turn Replayer::execute(Strand& strand, Op op) {
+  const Envelope& wanted = strand.receive.envelope;
+  switch (op) {
+    case Op::start: return start(strand);
+    case Op::done: return strand.schedule ? next_step(strand) : next_action(strand);
+    case Op::idle: return Turn::steps;
+    case Op::pay_send:
+      // A blocking send pays only if it does not wait for its message, or is synchronous.
+      if (!mailboxes_.is_detached(strand.send) && strand.send.mode != SendMode::synchronous) return Turn::goes_on;
+      return pay(strand, &Overheads::send, strand.send);
+    case Op::pay_isend: return pay(strand, &Overheads::isend, strand.send);
+    case Op::post_send: return post_send(strand);
+    case Op::post_receive: return post_receive(strand);
+    case Op::lock_peer: return lock(strand, strand.send.envelope.destination);
+    case Op::lock_own: return lock(strand, strand.rank);
+    case Op::look_if_eager: return step_if(strand.send.bytes < settings_.mpi.eager_below);
+    case Op::look_if_no_eager_match:
+      return step_if(strand.receive.bytes < settings_.mpi.eager_below &&
+                     mailboxes_.find_eager_send(wanted) == none<MessageId>);
+    case Op::unlock_peer: return unlock(strand.send.envelope.destination);
+    case Op::unlock_own: return unlock(strand.rank);
+    case Op::await: return await(strand);
+    case Op::collect: return collect(strand);
+    case Op::await_any: return await_any(strand);
+    case Op::choose_finished: return choose_finished(strand);
+    case Op::compute: return compute(strand, strand.flops, Busy::computing);
+    case Op::pay_test: return sleep(strand, (1 + test_misses_) * settings_.mpi.test_delay, Busy::overhead);
+    case Op::look_at_requests:
+      return step_if(
+          std::ranges::any_of(selection_of(strand), [this](RequestId id) { return requests_[id].is_real(); }));
+    case Op::conclude_test: return conclude_test(strand);
+    case Op::reset_test_delay: test_misses_ = 0; return Turn::goes_on;
+    case Op::begin_probe: return begin_probe(strand);
+    case Op::pay_probe: return pay_probe(strand);
+    case Op::look_for_eager:
+      look_for(strand, mailboxes_.find_eager_send(wanted));
+      strand.op += ranks_[strand.rank].probe_hit ? 1 : 0;
+      return Turn::steps;
+    case Op::look_for_send: look_for(strand, mailboxes_.find_send(wanted)); return Turn::steps;
+    case Op::conclude_probe: return conclude_probe(strand);
+    case Op::linger: break;
+  }
+  return linger(strand);
+}
+
+bool Replayer::may_go_on() {
+  if (++turns_ % turns_between_progress != 0 || !options_.keep_going) return true;
+  progress_.now = engine_.now();
+  return options_.keep_going(progress_);
+}
+
+/// For when nothing is under way but the delays of pollers.
+bool Replayer::is_stalled() {
+  bool lingerers = false;
+  for (const Rank rank : pollers_) {
+    if (ranks_[rank].stage == RankState::Stage::lingering) {
+      lingerers = true;
+    } else if (mailboxes_.find_send(strands_[strand_of(rank)].receive.envelope) != none<MessageId>) {
+      return false;
+    }
+  }
+  lingering_is_over_ = lingerers;
+  return !lingerers;
+}
+
+void Replayer::handle(const Engine::Events& events) {
+  for (const Completion& completion : events.woken) wake(StrandId{completion.activity.token});
+  for (const Completion& completion : events.arrived) deliver(MessageId{completion.activity.token});
+  for (const Timeline* failure : events.failed_hosts) check_hosts(*failure);
+}
+
+void Replayer::wake(StrandId id) {
+  next_round_.push_back(id);
+  if (audience_.present() && strands_[id].in_foreground) audience_.end_busy(strands_[id].rank);
+}
+
+void Replayer::deliver(MessageId id) {
+  Message& message = mailboxes_[id];
+  message.arrived = true;
+  if (audience_.present()) audience_.arrived(id);
+  if (!sends_under_way_.empty()) --sends_under_way_[message.post.envelope.source];
+
+  // Two strands that wait for one message go on in the order in which they blocked.
+  const auto blocked_at = [this](RequestId request) { return strands_[requests_[request].owner].blocked_at; };
+  const bool has_sender = message.send != none<RequestId>;
+  const bool has_receiver = message.receive != none<RequestId>;
+  const bool sender_first = has_sender && (!has_receiver || blocked_at(message.send) < blocked_at(message.receive));
+  if (sender_first) complete(message.send, id, Role::sender);
+  if (has_receiver) complete(message.receive, id, Role::receiver);
+  if (has_sender && !sender_first) complete(message.send, id, Role::sender);
+}
+
+/// `message` is none for a non-blocking collective.
+void Replayer::complete(RequestId id, MessageId message, Role role) {
+  Request& request = requests_[id];
+  request.done = true;
+  Strand& strand = strands_[request.owner];
+  if (audience_.present() && strand.background != none<RequestId>)
+    audience_.note_progress(strand.background, message, role);
+  if (request.awaited == Request::Awaited::no) return;
+  if (request.awaited == Request::Awaited::among_all) requests_.push(strand.finished, id);
+  if (!std::exchange(strand.blocked, false)) return;
+  next_round_.push_back(request.owner);
+  if (!audience_.present() || !strand.in_foreground) return;
+  if (message == none<MessageId>) return audience_.unblock(strand.rank, id);
+  audience_.unblock(strand.rank, message, role);
+}
+
+void Replayer::check_hosts(const Timeline& failure) const {
+  for (Rank rank = 0; rank < program_.rank_count(); ++rank) {
+    if (placement_[rank] != failure.host || ranks_[rank].stage == RankState::Stage::exited) continue;
+    throw Breakdown(
+        {.where = failure.where,
+         .message = fmt::format("host '{}' failed at {:.6f} s, before its rank {} had ended",
+                                platform_.name_of(failure.host), engine_.now(), rank),
+         .remedy = "a replay cannot survive a failure: remove the host's state profile, or use other hosts"});
+  }
+}
+
+Diagnostic Replayer::describe_deadlock() {
+  Standstill standstill{.now = engine_.now(), .unmatched = mailboxes_.unmatched()};
+  for (Rank rank = 0; rank < program_.rank_count(); ++rank) {
+    const Strand& strand = strands_[strand_of(rank)];
+    standstill.ranks.push_back({.line = strand.line, .ended = ranks_[rank].stage >= RankState::Stage::lingering});
+    if (pollers_.contains(rank) || parked_.contains(rank))
+      standstill.ranks.back().waits_for = Message{.post = strand.receive};
+  }
+  // What a rank's own strand waits for says more than what its background does.
+  for (const bool own : {true, false}) {
+    for (const Message& message : standstill.unmatched) {
+      const RequestId id = message.sent ? message.send : message.receive;
+      if (id == none<RequestId> || requests_[id].awaited == Request::Awaited::no) continue;
+      const Strand& strand = strands_[requests_[id].owner];
+      std::optional<Message>& waits_for = standstill.ranks[strand.rank].waits_for;
+      if (strand.in_foreground == own && !waits_for) waits_for = message;
+    }
+  }
+  return mpr::describe_deadlock(program_, standstill);
+}
+
+}  // namespace mpr

@@ -1,0 +1,134 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <set>
+#include <unordered_map>
+#include <vector>
+
+#include "mpi/call_overheads.h"
+#include "mpi/collectives/collectives.h"
+#include "replay/audience.h"
+#include "replay/deadlock.h"
+#include "replay/replay.h"
+#include "replay/strand.h"
+
+namespace mpr {
+
+/// One replay. Ready strands take turns, one step each; when none is ready the engine moves the clock on.
+class Replayer {
+ public:
+  Replayer(const Scenario& scenario, const ReplayOptions& options);
+  ReplayResult run();
+
+ private:
+  /// How an op leaves its strand.
+  enum class Turn : std::uint8_t { goes_on, steps, blocks };
+
+  // replayer.cpp: turns and events.
+  void dedicate_cores();
+  bool run_to_end();
+  bool run_ready_strands();
+  void take_turn(StrandId id);
+  Turn execute(Strand& strand, Op op);
+  bool may_go_on();
+  bool is_stalled();
+  void handle(const Engine::Events& events);
+  void wake(StrandId id);
+  void deliver(MessageId id);
+  void complete(RequestId id, MessageId message, Role role);
+  void check_hosts(const Timeline& failure) const;
+  Diagnostic describe_deadlock();
+
+  // replayer_actions.cpp: from actions and collective steps to plans.
+  Turn start(Strand& strand);
+  Turn next_action(Strand& strand);
+  Turn begin(Strand& strand, const Action& action);
+  static void keep_as(Strand& strand, const Action& action, bool blocking);
+  void begin_collective(Strand& strand, const Action& action);
+  Turn begin_in_background(Rank rank, const Action& action);
+  void go_to_background(Strand& strand);
+  Turn next_step(Strand& strand);
+  Turn end_in_background(Strand& strand);
+  Turn next_stage(Strand& strand);
+  void finish(Rank rank);
+  Turn linger(Strand& strand);
+
+  // replayer_messages.cpp: posting and probing.
+  Turn begin_send(Strand& strand);
+  Turn begin_receive(Strand& strand);
+  Turn begin_exchange(Strand& strand);
+  Turn post_send(Strand& strand);
+  Turn post_receive(Strand& strand);
+  void keep(Strand& strand, RequestId id);
+  Turn keep_nothing(Strand& strand);
+  Turn pay(Strand& strand, SizeTable Overheads::* overhead, const Post& send);
+  Turn lock(Strand& strand, Rank mailbox);
+  Turn unlock(Rank mailbox);
+  Turn begin_probe(Strand& strand);
+  Turn pay_probe(Strand& strand);
+  void look_for(Strand& strand, MessageId found);
+  Turn conclude_probe(Strand& strand);
+
+  // replayer_waits.cpp: waiting and testing.
+  Turn begin_completion(Strand& strand, const Action& action);
+  void add_awaited(Strand& strand, RequestId id);
+  void await_listed(Strand& strand, RequestId id);
+  std::span<const RequestId> selection_of(const Strand& strand);
+  Turn await(Strand& strand);
+  Turn block(Strand& strand);
+  Turn collect(Strand& strand);
+  Turn await_any(Strand& strand);
+  Turn choose_finished(Strand& strand);
+  Turn conclude_test(Strand& strand);
+  Turn sleep(Strand& strand, Seconds duration, Busy why);
+  Turn compute(Strand& strand, Flops flops, Busy why);
+
+  StrandId id_of(const Strand& strand) const { return static_cast<StrandId>(&strand - &strands_[StrandId{0}]); }
+  static StrandId strand_of(Rank rank) { return static_cast<StrandId>(rank); }
+  static Turn follow(Strand& strand, const Plans::Plan& plan) {
+    strand.op = plan.data();
+    return Turn::goes_on;
+  }
+  static Turn step_if(bool condition) { return condition ? Turn::steps : Turn::goes_on; }
+
+  const Program& program_;
+  const Platform& platform_;
+  const Settings& settings_;
+  std::span<const HostId> placement_;
+  const ReplayOptions& options_;
+
+  Engine engine_;
+  Mailboxes mailboxes_;
+  Requests requests_;
+  Collectives collectives_;
+  CallOverheads overheads_;
+  Plans plans_;
+  Audience audience_;
+
+  Pool<StrandId, Strand> strands_;
+  std::vector<RankState> ranks_;
+  std::vector<StrandId> round_;
+  std::vector<StrandId> next_round_;
+  bool last_of_round_ = false;
+  Action action_;  ///< The one being read; kept because clearing it costs more than reading it.
+
+  Rank unfinished_;
+  Rank unexited_;
+  Seconds total_time_ = 0;
+  Progress progress_;
+  std::uint32_t turns_ = 0;
+  std::uint64_t block_count_ = 0;
+
+  /// Tests and probes wait longer after each miss. As in SimGrid, all ranks share the two counts.
+  double test_misses_ = 0;
+  double probe_misses_ = 0;
+  std::set<Rank> pollers_;  ///< Ranks that are probing or lingering, and would for ever if nothing else happened.
+  std::set<Rank> parked_;   ///< Probing without a delay: they look again at the next send.
+  bool lingering_is_over_ = false;
+  std::vector<std::int32_t> sends_under_way_;                   ///< By rank, where ranks linger.
+  std::unordered_map<Rank, std::deque<StrandId>> lock_queues_;  ///< Who waits for each mailbox's lock.
+  std::map<std::pair<Rank, CommId>, std::int32_t> background_calls_;
+};
+
+}  // namespace mpr

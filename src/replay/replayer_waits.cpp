@@ -1,0 +1,147 @@
+// Waiting and testing for requests, sleeping and computing.
+
+#include <algorithm>
+
+#include "replay/replayer.h"
+
+namespace mpr {
+
+Replayer::Turn Replayer::begin_completion(Strand& strand, const Action& action) {
+  if (action.kind == ActionKind::wait) {
+    const RequestId oldest = requests_.oldest_in(strand.rank, action.slot);
+    if (oldest != none<RequestId>) await_listed(strand, oldest);
+    return follow(strand, plans_.wait);
+  }
+  if (action.kind == ActionKind::wait_all) {
+    for (const RequestId id : requests_.select(strand.rank, action.requests, action.slots)) await_listed(strand, id);
+    return follow(strand, plans_.wait);
+  }
+
+  RankState& rank = ranks_[strand.rank];
+  rank.kind = action.kind;
+  rank.set = action.requests;
+  rank.slots = action.slots;
+  strand.slot = action.slot;
+  // The places that tests left behind count as done, but finish nothing.
+  for (const RequestId id : selection_of(strand)) {
+    if (requests_[id].kind != Request::Kind::spent) continue;
+    await_listed(strand, id);
+    if (action.kind == ActionKind::test) return Turn::goes_on;
+  }
+  if (selection_of(strand).empty()) return Turn::goes_on;
+  const bool waits = action.kind == ActionKind::wait_any || action.kind == ActionKind::wait_some;
+  return follow(strand, waits ? plans_.wait_any : plans_.test);
+}
+
+std::span<const RequestId> Replayer::selection_of(const Strand& strand) {
+  const RankState& rank = ranks_[strand.rank];
+  if (rank.kind == ActionKind::test) return requests_.select(strand.rank, RequestSet::listed, {&strand.slot, 1});
+  return requests_.select(strand.rank, rank.set, rank.slots);
+}
+
+void Replayer::add_awaited(Strand& strand, RequestId id) {
+  Request& request = requests_[id];
+  if (!request.is_real()) return requests_.release(id);
+  ++strand.awaited;
+  request.awaited = Request::Awaited::among_all;
+  if (request.done) requests_.push(strand.finished, id);
+}
+
+void Replayer::await_listed(Strand& strand, RequestId id) {
+  requests_.unlist(strand.rank, id);
+  add_awaited(strand, id);
+}
+
+Replayer::Turn Replayer::await(Strand& strand) {
+  if (strand.awaited > 0) return strand.finished.empty() ? block(strand) : Turn::steps;
+  ++strand.op;
+  return Turn::goes_on;
+}
+
+Replayer::Turn Replayer::block(Strand& strand) {
+  go_to_background(strand);
+  strand.blocked = true;
+  strand.blocked_at = ++block_count_;
+  if (audience_.present() && strand.in_foreground) audience_.block(strand.rank);
+  return Turn::blocks;
+}
+
+Replayer::Turn Replayer::collect(Strand& strand) {
+  strand.op -= 2;
+  --strand.awaited;
+  const RequestId id = requests_.pop(strand.finished);
+  const MessageId message = requests_[id].message;
+  requests_.release(id);
+  if (message == none<MessageId>) return Turn::goes_on;
+
+  if (audience_.present()) audience_.received(message);
+  const Post& send = mailboxes_[message].post;
+  const bool pays = !overheads_.all_free() && mailboxes_.is_detached(send);
+  const Turn turn = pays ? pay(strand, &Overheads::receive, send) : Turn::goes_on;
+  mailboxes_.release(message);
+  return turn;
+}
+
+Replayer::Turn Replayer::await_any(Strand& strand) {
+  const std::span selection = selection_of(strand);
+  if (std::ranges::any_of(selection, [this](RequestId id) { return requests_[id].done; })) return Turn::goes_on;
+  for (const RequestId id : selection) requests_[id].awaited = Request::Awaited::among_any;
+  return block(strand);
+}
+
+Replayer::Turn Replayer::choose_finished(Strand& strand) {
+  const ActionKind kind = ranks_[strand.rank].kind;
+  const bool just_one = kind == ActionKind::wait_any || kind == ActionKind::test_any;
+  bool chosen = false;
+  for (const RequestId id : selection_of(strand)) {
+    requests_[id].awaited = Request::Awaited::no;
+    if (!requests_[id].done || (just_one && chosen)) continue;
+    await_listed(strand, id);
+    chosen = true;
+  }
+  return Turn::goes_on;
+}
+
+Replayer::Turn Replayer::conclude_test(Strand& strand) {
+  const std::span selection = selection_of(strand);
+  const auto is_done = [this](RequestId id) { return requests_[id].done; };
+  const ActionKind kind = ranks_[strand.rank].kind;
+  const bool succeeds =
+      kind == ActionKind::test_all ? std::ranges::all_of(selection, is_done) : std::ranges::any_of(selection, is_done);
+  const RequestId first = selection.front();
+  const bool claimed = requests_[first].claimed;
+  if (succeeds) {
+    choose_finished(strand);
+    if (kind == ActionKind::test) {
+      requests_.enlist(strand.rank, requests_.make(id_of(strand), Request::Kind::spent), strand.slot, claimed);
+    }
+    if (strand.awaited > 0) ++strand.op;  // the look was its step
+    return Turn::goes_on;
+  }
+  if (settings_.mpi.delays_grow) ++test_misses_;
+  if (kind == ActionKind::test) {
+    // As in SimGrid, the request goes behind the others of its key.
+    requests_.unlist(strand.rank, first);
+    requests_.enlist(strand.rank, first, strand.slot, claimed);
+  }
+  return follow(strand, plans_.nothing);
+}
+
+Replayer::Turn Replayer::sleep(Strand& strand, Seconds duration, Busy why) {
+  if (duration <= 0) return Turn::goes_on;
+  engine_.sleep(duration, index_of(id_of(strand)));
+  if (audience_.present() && strand.in_foreground) audience_.begin_busy(strand.rank, why, duration);
+  return Turn::blocks;
+}
+
+Replayer::Turn Replayer::compute(Strand& strand, Flops flops, Busy why) {
+  const HostId host = placement_[strand.rank];
+  engine_.compute(host, flops, index_of(id_of(strand)));
+  if (audience_.present() && strand.in_foreground) {
+    audience_.begin_busy(strand.rank, why,
+                         why == Busy::computing ? flops : flops / engine_.processors().speed_of(host));
+  }
+  return Turn::blocks;
+}
+
+}  // namespace mpr
