@@ -1,1 +1,1 @@
-mpireplay_layer(platform USES mpireplay_settings pugixml::pugixml)
+mpireplay_layer(platform USES mpireplay_settings pugixml::pugixml FOLDERS routing cluster xml)

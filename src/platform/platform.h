@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "base/types.h"
+#include "base/units.h"
 #include "settings/settings.h"
 
 namespace mpr {
@@ -15,6 +17,14 @@ namespace mpr {
 enum class HostId : std::uint32_t {};
 /// One direction of a split-duplex link is a link of its own.
 enum class LinkId : std::uint32_t {};
+enum class RouterId : std::uint32_t {};
+enum class ZoneId : std::uint32_t {};
+
+/// The id that lies `offset` after `first`.
+template <class Id>
+constexpr Id nth(Id first, std::uint64_t offset) {
+  return static_cast<Id>(index_of(first) + offset);
+}
 
 struct Host {
   double speed = 0;  ///< Flop/s of one core.
@@ -54,12 +64,42 @@ struct PlatformFactors {
   double speed = 1;
 };
 
+/// Hosts with consecutive ids and the same figures.
+struct HostBatch {
+  std::uint32_t count = 1;
+  Figure speed;
+  int cores = 1;
+};
+
+/// Links with consecutive ids and the same figures.
+struct LinkBatch {
+  std::uint32_t count = 1;
+  Figure bandwidth;
+  Figure latency;
+  bool fatpipe = false;
+  std::uint32_t lanes = 1;  ///< Multiplies the bandwidth.
+};
+
+/// All that PlatformFactors can change, as the file gives it.
+struct PlatformFigures {
+  std::vector<HostBatch> hosts;
+  std::vector<LinkBatch> links;
+  std::vector<Timeline> timelines;
+  double distance_factor = 1;  ///< On Route::extra_latency.
+};
+
+struct Layout;
+
 /// Hosts, links and the routes between hosts. Immutable, so that replays on many threads can share it.
 class Platform {
  public:
-  const IdVector<HostId, Host>& hosts() const;
-  const IdVector<LinkId, Link>& links() const;
-  std::span<const Timeline> timelines() const;
+  Platform(std::shared_ptr<const Layout> layout, PlatformFigures figures);
+
+  /// In order of declaration; never empty.
+  const IdVector<HostId, Host>& hosts() const { return hosts_; }
+  /// In order of declaration. The last is the implicit loopback, which every platform has.
+  const IdVector<LinkId, Link>& links() const { return links_; }
+  std::span<const Timeline> timelines() const { return figures_.timelines; }
 
   std::string name_of(HostId host) const;
   std::string name_of(LinkId link) const;
@@ -75,6 +115,14 @@ class Platform {
   Platform scaled(const PlatformFactors& factors) const;
   /// Every file that was read: the platform, then its includes and profiles.
   std::span<const std::string> files() const;
+  /// The zones, and where each host and link is declared.
+  const Layout& layout() const { return *layout_; }
+
+ private:
+  std::shared_ptr<const Layout> layout_;
+  PlatformFigures figures_;
+  IdVector<HostId, Host> hosts_;
+  IdVector<LinkId, Link> links_;
 };
 
 }  // namespace mpr

@@ -6,21 +6,26 @@
 
 #include "base/diagnostic.h"
 #include "platform/platform.h"
+#include "platform/platform_limits.h"
 
 namespace mpr {
+
+class XmlFiles;
 
 /// A platform file, parsed but not yet built: its <config> has a say in the settings that building needs.
 class PlatformFile {
  public:
   explicit PlatformFile(const std::string& path);
+  /// XML that is already in memory. `path` names it in errors, and tells where its includes and profiles are.
+  PlatformFile(const std::string& path, std::string text);
 
   /// The <config> properties, in byte order of their keys.
   std::vector<Assignment> config() const;
-  Platform build(const PlatformSettings& settings, Diagnostics& diagnostics) const;
+  /// If `diagnostics` keeps going after an error, the result serves only to check a hostfile against.
+  Platform build(const PlatformSettings& settings, Diagnostics& diagnostics, const PlatformLimits& limits = {}) const;
 
  private:
-  struct Document;
-  std::shared_ptr<const Document> document_;
+  std::shared_ptr<const XmlFiles> xml_;
 };
 
 /// What smpirun stands in for a missing -platform: hosts host1 to hostN.

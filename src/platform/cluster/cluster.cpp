@@ -1,0 +1,82 @@
+#include "platform/cluster/cluster.h"
+
+#include <fmt/core.h>
+
+#include "platform/routing/trip.h"
+
+namespace mpr {
+namespace {
+
+class ClusterRouting : public Routing {
+ public:
+  ClusterRouting(std::shared_ptr<const Topology> topology, const ClusterLinks& links)
+      : topology_(std::move(topology)), links_(links) {}
+
+  void cross(const Crossing& crossing, Trip& trip) const override {
+    const ClusterPath path(links_, trip.route().links);
+    if (crossing.from == crossing.to && has_loopback(crossing.from)) {
+      path.loopback(crossing.from);
+    } else {
+      topology_->walk(crossing.from, crossing.to, path);
+    }
+  }
+
+ private:
+  bool has_loopback(std::uint32_t member) const {
+    return links_.first_loopback != none<LinkId> && member < topology_->node_count();
+  }
+
+  std::shared_ptr<const Topology> topology_;
+  ClusterLinks links_;
+};
+
+LinkId add_loopbacks(const Cluster& cluster, LinkBatch batch, ZoneId zone, PlatformBuilder& builder) {
+  batch.count = cluster.topology->node_count();
+  const auto namer = [id = cluster.id, names = cluster.names](std::uint32_t node) {
+    return fmt::format("{}_link_{}_loopback", id, names.radical(node));
+  };
+  return builder.add_links(namer, zone, {batch});
+}
+
+LinkId add_limiters(const Cluster& cluster, LinkBatch batch, ZoneId zone, PlatformBuilder& builder) {
+  batch.count = cluster.topology->node_count() + cluster.topology->switch_count();
+  const auto namer = [id = cluster.id, topology = cluster.topology](std::uint32_t vertex) {
+    return fmt::format("{}_link_{}_limiter", id, topology->vertex_label(vertex));
+  };
+  return builder.add_links(namer, zone, {batch});
+}
+
+LinkId add_cables(const Cluster& cluster, ZoneId zone, PlatformBuilder& builder) {
+  std::vector<LinkBatch> batches;
+  for (const Topology::Cables& cables : cluster.topology->cables()) {
+    LinkBatch& batch = batches.emplace_back(cluster.cable);
+    batch.count = cluster.split_duplex ? 2 * cables.count : cables.count;
+    batch.lanes = cables.lanes;
+  }
+  const auto namer = [topology = cluster.topology, split = cluster.split_duplex](std::uint32_t link) {
+    return split ? topology->cable_name(link / 2) + (link % 2 == 0 ? "_UP" : "_DOWN") : topology->cable_name(link);
+  };
+  return builder.add_links(namer, zone, batches);
+}
+
+}  // namespace
+
+HostId add_cluster(Cluster cluster, ZoneId zone, PlatformBuilder& builder) {
+  const std::uint32_t nodes = cluster.topology->node_count();
+  if (cluster.names.size() < nodes) {
+    throw Error(
+        {.message = fmt::format("the topology has {} nodes, but the radical names {}", nodes, cluster.names.size()),
+         .remedy = fmt::format("write radical=\"0-{}\", or change topo_parameters", nodes - 1)});
+  }
+  if (cluster.names.size() > nodes) cluster.names.keep_first(nodes);
+  ClusterLinks links{.links_per_cable = cluster.split_duplex ? 2U : 1U};
+  if (cluster.backbone) links.backbone = builder.add_link(cluster.id + "_backbone", zone, *cluster.backbone);
+  if (cluster.loopback) links.first_loopback = add_loopbacks(cluster, *cluster.loopback, zone, builder);
+  if (cluster.limiter) links.first_limiter = add_limiters(cluster, *cluster.limiter, zone, builder);
+  links.first_cable = add_cables(cluster, zone, builder);
+  const HostId first = builder.add_hosts(cluster.names, zone, cluster.host, std::move(cluster.properties));
+  builder.zone(zone).routing = std::make_unique<ClusterRouting>(std::move(cluster.topology), links);
+  return first;
+}
+
+}  // namespace mpr

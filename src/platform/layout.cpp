@@ -1,0 +1,44 @@
+#include "platform/layout.h"
+
+#include <algorithm>
+
+namespace mpr {
+
+const HostGroup& Layout::group_of(HostId host) const {
+  return *std::prev(std::ranges::upper_bound(host_groups, host, {}, &HostGroup::first));
+}
+
+const LinkGroup& Layout::group_of(LinkId link) const {
+  return *std::prev(std::ranges::upper_bound(link_groups, link, {}, &LinkGroup::first));
+}
+
+Place Layout::place_of(Member member) const {
+  if (const auto* host = std::get_if<HostId>(&member)) return hosts[*host];
+  if (const auto* router = std::get_if<RouterId>(&member)) return routers[*router].place;
+  return zones[std::get<ZoneId>(member)].place;
+}
+
+bool Layout::is_within(Place place, ZoneId zone) const {
+  while (place.zone != zone && place.zone != none<ZoneId>) place = zones[place.zone].place;
+  return place.zone == zone;
+}
+
+std::string Layout::name_of(HostId host) const {
+  const HostGroup& group = group_of(host);
+  return group.name(index_of(host) - index_of(group.first));
+}
+
+std::string Layout::name_of(LinkId link) const {
+  const LinkGroup& group = group_of(link);
+  return group.name(index_of(link) - index_of(group.first));
+}
+
+std::string Layout::name_at(Place place) const {
+  if (const auto zone = std::ranges::find(zones, place, &Zone::place); zone != zones.end()) return zone->name;
+  if (const auto router = std::ranges::find(routers, place, &Router::place); router != routers.end()) {
+    return router->name;
+  }
+  return name_of(static_cast<HostId>(std::ranges::find(hosts, place) - hosts.begin()));
+}
+
+}  // namespace mpr

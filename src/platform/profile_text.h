@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/diagnostic.h"
+#include "platform/platform.h"
+
+namespace mpr {
+
+/// A list of dated values, not yet tied to a host or a link.
+struct DatedValues {
+  std::vector<Timeline::Point> points;
+  std::optional<Seconds> period;
+  /// A periodicity was shorter than the list, so that it could only be read as a pause.
+  bool period_was_too_short = false;
+};
+
+/// Reads the lines of a profile. Each piece holds any number of lines, and gives the place of its first.
+/// `periodicity` stands for a PERIODICITY line where it is above 0; it counts from date 0, unless `counts_from_end`.
+/// Throws Error on a bad line.
+DatedValues parse_profile(std::span<const SourceLine> pieces, Seconds periodicity, bool counts_from_end);
+
+}  // namespace mpr

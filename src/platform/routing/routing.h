@@ -1,0 +1,50 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <vector>
+
+#include "platform/platform.h"
+
+namespace mpr {
+
+/// Where a host, a router or a zone stands: its zone, and its number among that zone's members.
+struct Place {
+  ZoneId zone = none<ZoneId>;
+  std::uint32_t member = 0;
+
+  auto operator<=>(const Place&) const = default;
+};
+
+/// One direction of a declared route.
+struct Edge {
+  std::uint32_t from = 0;  ///< Member numbers.
+  std::uint32_t to = 0;
+  Place entry;  ///< The gateways. Between hosts or routers, those themselves.
+  Place exit;
+  std::vector<LinkId> links;
+};
+
+/// A trip between two hosts or routers, as the innermost zone that holds both sees it.
+struct Crossing {
+  Place source;
+  Place destination;
+  ZoneId zone = none<ZoneId>;
+  std::uint32_t from = 0;  ///< The member that is the source, or holds it.
+  std::uint32_t to = 0;
+
+  bool joins_zones() const { return source.zone != zone; }
+};
+
+class Trip;
+
+/// A zone's rule for getting from one member to another.
+class Routing {
+ public:
+  virtual ~Routing() = default;
+
+  /// Appends the whole way from the source to the destination. May be called from many threads at once.
+  virtual void cross(const Crossing& crossing, Trip& trip) const = 0;
+};
+
+}  // namespace mpr

@@ -1,0 +1,75 @@
+#include <cmath>
+
+#include "platform/routing/routings.h"
+#include "platform/routing/trip.h"
+
+namespace mpr {
+namespace {
+
+class StarRouting : public Routing {
+ public:
+  explicit StarRouting(Star star) : star_(std::move(star)) {}
+
+  void cross(const Crossing& crossing, Trip& trip) const override {
+    if (crossing.joins_zones()) {
+      trip.fail(crossing, "a Cluster zone cannot join zones; give it routing=\"Full\" and a <zoneRoute>");
+    }
+    take_links(crossing, trip);
+  }
+
+ protected:
+  void take_links(const Crossing& crossing, Trip& trip) const {
+    if (const Edge* own = crossing.from == crossing.to ? star_.self_routes.find(crossing.from, crossing.to) : nullptr) {
+      trip.take(*own);
+      return;
+    }
+    const LinkId up = star_.spokes[crossing.from].up;
+    const LinkId down = star_.spokes[crossing.to].down;
+    const bool keeps = star_.keeps_every_link;
+    if (!keeps && up == none<LinkId> && down == none<LinkId>) return;
+    if (up != none<LinkId>) trip.take(up);
+    if (star_.backbone != none<LinkId> && (keeps || star_.backbone != up)) trip.take(star_.backbone);
+    if (down != none<LinkId> && (keeps || (down != up && down != star_.backbone))) trip.take(down);
+  }
+
+ private:
+  Star star_;
+};
+
+class VivaldiRouting : public StarRouting {
+ public:
+  VivaldiRouting(Star star, std::vector<std::optional<Site>> sites)
+      : StarRouting(std::move(star)), sites_(std::move(sites)) {}
+
+  void cross(const Crossing& crossing, Trip& trip) const override {
+    const std::optional<Site>& from = sites_[crossing.from];
+    const std::optional<Site>& to = sites_[crossing.to];
+    if (!from || !to) {
+      trip.fail(crossing, crossing.joins_zones() ? "give each zone Z in it a router named router_Z, with coordinates"
+                                                 : "give both ends coordinates=\"x y z\"");
+    }
+    trip.leg(crossing.source, from->gateway);
+    take_links(crossing, trip);
+    trip.route().extra_latency += latency_between(*from, *to);
+    trip.leg(to->gateway, crossing.destination);
+  }
+
+ private:
+  static Seconds latency_between(const Site& from, const Site& to) {
+    const double x = from.coordinates[0] - to.coordinates[0];
+    const double y = from.coordinates[1] - to.coordinates[1];
+    return (std::sqrt(x * x + y * y) + std::abs(from.coordinates[2]) + std::abs(to.coordinates[2])) / 1000;
+  }
+
+  std::vector<std::optional<Site>> sites_;
+};
+
+}  // namespace
+
+std::unique_ptr<Routing> make_star_routing(Star star) { return std::make_unique<StarRouting>(std::move(star)); }
+
+std::unique_ptr<Routing> make_vivaldi_routing(Star star, std::vector<std::optional<Site>> sites) {
+  return std::make_unique<VivaldiRouting>(std::move(star), std::move(sites));
+}
+
+}  // namespace mpr
