@@ -28,12 +28,8 @@ void Network::transfer(HostId source, HostId destination, Bytes bytes, Activity 
   if (settings_.sharing == NetworkSettings::Sharing::none)
     return fixed_.push(now_ + settings_.constant_duration, activity);
 
+  if (!outages_.empty()) check_links(source, destination);
   const Path path = paths_.between(source, destination);
-  if (!outages_.empty()) {
-    for (const FairShare::Use& use : path.uses) {
-      if (outages_.contains(link_of(use.resource))) fail(link_of(use.resource), source, destination);
-    }
-  }
   const Bytes size = bytes + settings_.envelope;
   const double factor = settings_.bandwidth_factor.at(size);
   const bool scales_cap = settings_.factor_scope == NetworkSettings::FactorScope::cap;
@@ -83,30 +79,33 @@ void Network::slow_down(const std::vector<Infiniband::Slowdown>& slowdowns) {
   }
 }
 
+/// A link without bandwidth is as good as down: a flow that began on it could never exceed that cap.
 void Network::apply(const Timeline& timeline, double value) {
   Link changed = changing_links_[timeline.link];
-  if (timeline.kind == Timeline::Kind::link_bandwidth) {
-    changed.bandwidth = value;
-    change_link(timeline.link, changed);
-  } else if (timeline.kind == Timeline::Kind::link_latency) {
+  if (timeline.kind == Timeline::Kind::link_latency) {
     changed.latency = value;
-    change_link(timeline.link, changed);
-  } else if (value > 0) {
-    outages_.erase(timeline.link);
-  } else {
-    outages_.try_emplace(timeline.link, Outage{now_, &timeline});
-    for (const FlowId flow : flows_over(timeline.link)) {
-      fail(timeline.link, transfers_[flow].source, transfers_[flow].destination);
-    }
+    return change_link(timeline.link, changed);
   }
+  if (value <= 0) {
+    outages_.try_emplace(&timeline, now_);
+    for (const FlowId flow : flows_over(timeline.link))
+      check_links(transfers_[flow].source, transfers_[flow].destination);
+    return;
+  }
+  outages_.erase(&timeline);
+  changed.bandwidth = value;
+  if (timeline.kind == Timeline::Kind::link_bandwidth) change_link(timeline.link, changed);
+}
+
+bool Network::crosses(HostId source, HostId destination, LinkId link) {
+  const std::span uses = paths_.between(source, destination).uses;
+  return std::ranges::find(uses, resource_of(link), &FairShare::Use::resource) != uses.end();
 }
 
 std::vector<FlowId> Network::flows_over(LinkId link) {
   std::vector<FlowId> flows = shares_.flows();
-  std::erase_if(flows, [&](FlowId flow) {
-    const Path path = paths_.between(transfers_[flow].source, transfers_[flow].destination);
-    return std::ranges::find(path.uses, resource_of(link), &FairShare::Use::resource) == path.uses.end();
-  });
+  std::erase_if(flows,
+                [&](FlowId flow) { return !crosses(transfers_[flow].source, transfers_[flow].destination, link); });
   return flows;
 }
 
@@ -127,14 +126,17 @@ void Network::change_link(LinkId link, const Link& changed) {
   }
 }
 
-void Network::fail(LinkId link, HostId source, HostId destination) const {
-  const Outage& outage = outages_.at(link);
-  throw Breakdown({.where = outage.cause->where,
-                   .message = fmt::format("link '{}' failed at {:.6f} s, and a message from host '{}' to host '{}' "
-                                          "needs it at {:.6f} s",
-                                          platform_.name_of(link), outage.since, platform_.name_of(source),
-                                          platform_.name_of(destination), now_),
-                   .remedy = "a replay cannot survive a failure: remove the link's state profile, or use other hosts"});
+void Network::check_links(HostId source, HostId destination) {
+  for (const auto& [cause, since] : outages_) {
+    if (!crosses(source, destination, cause->link)) continue;
+    throw Breakdown(
+        {.where = cause->where,
+         .message = fmt::format("link '{}' failed at {:.6f} s, and a message from host '{}' to host '{}' "
+                                "needs it at {:.6f} s",
+                                platform_.name_of(cause->link), since, platform_.name_of(source),
+                                platform_.name_of(destination), now_),
+         .remedy = "a replay cannot survive a failure: take the 0 out of the link's profile, or use other hosts"});
+  }
 }
 
 std::span<const LinkId> Network::route(HostId source, HostId destination) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <unordered_map>
@@ -48,9 +49,10 @@ class Network {
 
   FairShare::Terms terms_of(const Transfer& transfer, const Path& path) const;
   void slow_down(const std::vector<Infiniband::Slowdown>& slowdowns);
+  bool crosses(HostId source, HostId destination, LinkId link);
   std::vector<FlowId> flows_over(LinkId link);
   void change_link(LinkId link, const Link& changed);
-  [[noreturn]] void fail(LinkId link, HostId source, HostId destination) const;
+  void check_links(HostId source, HostId destination);
 
   const Platform& platform_;
   const NetworkSettings& settings_;
@@ -61,14 +63,10 @@ class Network {
   Heap<Activity> fixed_;  ///< Transfers that take a fixed time.
   Seconds now_ = 0;
 
-  struct Outage {
-    Seconds since;
-    const Timeline* cause;
-  };
   bool follows_transfers_;
   IdVector<FlowId, Transfer> transfers_;
   std::optional<Infiniband> infiniband_;
-  std::unordered_map<LinkId, Outage> outages_;
+  std::map<const Timeline*, Seconds> outages_;  ///< The timelines that hold a link down, and since when.
 };
 
 }  // namespace mpr
