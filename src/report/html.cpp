@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cassert>
 
+#include "base/diagnostic.h"
+
 namespace mpr {
 namespace {
 
@@ -55,7 +57,7 @@ std::string joined_files(std::string_view first, const std::vector<std::string_v
 
 std::string html_escaped(std::string_view text) {
   std::string escaped;
-  for (const char c : shown_text(text)) {
+  for (const char c : printable(text)) {
     switch (c) {
       case '&': escaped += "&amp;"; break;
       case '<': escaped += "&lt;"; break;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/diagnostic.h"
 #include "report/figures.h"
 
 namespace mpr {
@@ -22,22 +23,16 @@ std::size_t width_of(const std::string& text) {
 
 std::vector<Line> lines_of(const Table& table) {
   std::vector<Line> lines(1);
-  for (const Column& column : table.columns) lines.back().push_back(shown_text(column.title));
+  for (const Column& column : table.columns) lines.back().push_back(printable(column.title));
   for (const std::vector<Cell>& row : table.rows) {
     Line& line = lines.emplace_back();
     for (const Cell& cell : row)
-      line.push_back(std::string(spaces_per_level * cell.indent, ' ') + shown_text(cell.text));
+      line.push_back(std::string(spaces_per_level * cell.indent, ' ') + printable(cell.text));
   }
   return lines;
 }
 
 }  // namespace
-
-std::string shown_text(std::string_view text) {
-  std::string shown;
-  for (const unsigned char c : text) shown += c < ' ' || c == 0x7f ? fmt::format("\\x{:02x}", c) : std::string(1, c);
-  return shown;
-}
 
 Cell time_cell(Seconds time) { return {time_text(time), time}; }
 Cell bytes_cell(double bytes) { return {bytes_text(bytes), bytes}; }

@@ -26,9 +26,6 @@ struct Cell {
   std::uint32_t indent = 0;     ///< Levels.
 };
 
-/// With control characters spelt out.
-std::string shown_text(std::string_view text);
-
 Cell time_cell(Seconds time);
 Cell bytes_cell(double bytes);
 Cell percent_cell(double fraction);

@@ -1,0 +1,220 @@
+#include "analysis/analyser.h"
+
+namespace mpr {
+namespace {
+
+/// The rank whose post started the flow.
+Rank cause_of(const MessageView& message) {
+  return message.departed == message.sent ? message.source : message.destination;
+}
+
+Seconds WaitCauses::* wait_cause_of(const MessageView& message, Role role) {
+  if (message.internal) return &WaitCauses::collective;
+  return role == Role::receiver ? &WaitCauses::late_sender : &WaitCauses::late_receiver;
+}
+
+bool probes(const Action& action) {
+  return (action.kind == ActionKind::recv || action.kind == ActionKind::irecv) && action.receive.count < 0;
+}
+
+}  // namespace
+
+Analyser::Analyser(const Scenario& scenario, Seconds origin)
+    : scenario_(scenario),
+      origin_(origin),
+      has_background_(scenario.program->has(ActionKind::icollective)),
+      ranks_(scenario.program->rank_count()),
+      regions_(*scenario.program),
+      traffic_(*scenario.platform, scenario.program->rank_count()) {
+  history_.spans.resize(ranks_.size());
+  for (Rank rank = 0; rank < std::ssize(ranks_); ++rank) ranks_[rank].culprit = rank;
+}
+
+void Analyser::action_started(Seconds /*now*/, Rank rank, const Action& action) {
+  switch (action.kind) {
+    case ActionKind::enter:
+    case ActionKind::leave:
+    case ActionKind::location: regions_.follow_marker(rank, action); break;
+    case ActionKind::remark: break;
+    default: start_call(rank, action);
+  }
+}
+
+void Analyser::start_call(Rank rank, const Action& action) {
+  RankState& state = ranks_[rank];
+  state.phase = probes(action) ? Phase::probing : Phase::in_call;
+  state.operation = operations_.count_call(action);
+  regions_.follow_call(rank, state.operation);
+}
+
+void Analyser::action_ended(Seconds /*now*/, Rank rank, const Action& action, Seconds /*started*/) {
+  close_stall(rank);
+  if (action.kind != ActionKind::finalize) ranks_[rank].phase = Phase::between_calls;
+}
+
+void Analyser::rank_finished(Seconds now, Rank rank) {
+  close_stall(rank);
+  ranks_[rank].phase = Phase::finished;
+  ranks_[rank].end = date_of(now);
+}
+
+void Analyser::total_time(Seconds now, Rank last, Seconds total) {
+  last_rank_ = last;
+  simulated_time_ = total;
+  replay_origin_ = now - total;
+}
+
+void Analyser::busy_started(Seconds now, Rank rank, Busy why, double amount) {
+  if (why != Busy::computing || now < origin_) return;
+  ranks_[rank].flops += amount;
+  regions_.add_flops(rank, amount);
+}
+
+void Analyser::busy_ended(Seconds now, Rank rank, Busy why, Seconds started) {
+  RankState& state = ranks_[rank];
+  if (state.phase == Phase::finished) return;
+  if (state.phase == Phase::probing) {
+    extend_stall(rank, started, now);
+    return;
+  }
+  close_stall(rank);
+  const Span span{.end = date_of(now), .caused = date_of(started), .cause = rank, .computing = why != Busy::overhead};
+  const Seconds duration = span.end - span.caused;
+  if (duration == 0) return;
+  if (why == Busy::sleeping) state.slept += duration;
+  if (span.computing) state.culprit = rank;
+  record(rank, span.computing ? TimeSplit{.compute = duration} : TimeSplit{.transfer = duration}, span);
+}
+
+void Analyser::unblocked(Seconds now, Rank rank, Seconds since, const MessageView& message, Role role) {
+  if (ranks_[rank].phase == Phase::finished) return;
+  Stall& stall = extend_stall(rank, since, now);
+  if (message.departed > now) return;  // a background collective without messages
+  stall.caused = date_of(message.departed);
+  stall.cause = cause_of(message);
+  if (stall.caused > stall.met) {
+    stall.met = stall.caused;
+    stall.late_partner = role == Role::receiver ? message.source : message.destination;
+    stall.wait_cause = wait_cause_of(message, role);
+  }
+}
+
+void Analyser::message_posted(Seconds now, const MessageView& message, Role role) {
+  const Rank rank = role == Role::sender ? message.source : message.destination;
+  RankState& state = ranks_[rank];
+  if (state.phase == Phase::finished) return;
+  if (role == Role::sender) {
+    state.sent += TrafficCounter::volume_of(message);
+    traffic_.count_sent(message);
+  }
+  if (state.phase == Phase::probing) {
+    if (message.internal) return;
+    // The probes have found their message. Until it was sent, they were waiting for it.
+    state.phase = Phase::in_call;
+    if (state.stall && message.sent <= now && date_of(message.sent) > state.stall->start) {
+      state.stall->met = state.stall->caused = date_of(message.sent);
+      state.stall->late_partner = state.stall->cause = message.source;
+      state.stall->wait_cause = &WaitCauses::late_sender;
+    }
+  }
+  close_stall(rank);
+}
+
+void Analyser::message_arrived(Seconds now, const MessageView& message, std::span<const LinkId> links) {
+  if (last_rank_) return;
+  traffic_.count_carried(message, links);
+  if (has_background_ && message.internal) {
+    history_.relays.push_back({.departed = date_of(message.departed),
+                               .arrived = date_of(now),
+                               .source = message.source,
+                               .destination = message.destination,
+                               .cause = cause_of(message)});
+  }
+}
+
+Analyser::Stall& Analyser::extend_stall(Rank rank, Seconds since, Seconds now) {
+  std::optional<Stall>& stall = ranks_[rank].stall;
+  const Seconds start = date_of(since);
+  if (!stall) stall = Stall{.start = start, .met = start, .caused = start, .cause = rank};
+  stall->end = date_of(now);
+  return *stall;
+}
+
+void Analyser::close_stall(Rank rank) {
+  RankState& state = ranks_[rank];
+  if (!state.stall) return;
+  const Stall stall = *state.stall;
+  state.stall.reset();
+  if (stall.end == stall.start) return;
+
+  const TimeSplit time{.wait = stall.met - stall.start, .transfer = stall.end - stall.met};
+  if (time.wait > 0) {
+    state.culprit = culprit_for(rank, stall);
+    ranks_[state.culprit].caused_wait += time.wait;
+    waiting_.*stall.wait_cause += time.wait;
+  }
+  record(rank, time,
+         {.end = stall.end, .caused = stall.caused, .cause = stall.cause, .wait = static_cast<float>(time.wait)});
+}
+
+/// A partner that had itself been kept waiting, and had not computed since, passes the blame on. Otherwise the root of
+/// a barrier would answer for every latecomer.
+Rank Analyser::culprit_for(Rank rank, const Stall& stall) const {
+  const std::vector<Span>& spans = history_.spans[stall.late_partner];
+  const std::size_t ended = count_ended_by(spans, stall.met);
+  return ended == 0 || spans[ended - 1].culprit == rank ? stall.late_partner : spans[ended - 1].culprit;
+}
+
+void Analyser::record(Rank rank, const TimeSplit& time, Span span) {
+  RankState& state = ranks_[rank];
+  // Outside its lines, a rank can only be starting up, or finishing what it left pending.
+  if (state.phase == Phase::starting) start_call(rank, {.kind = ActionKind::init});
+  if (state.phase == Phase::between_calls) start_call(rank, {.kind = ActionKind::finalize});
+
+  state.time += time;
+  operations_.add_time(state.operation, time);
+  span.region = index_of(regions_.add_time(rank, time));
+  span.operation = index_of(state.operation);
+  span.culprit = state.culprit;
+  history_.spans[rank].push_back(span);
+}
+
+Crowding Analyser::crowding() const {
+  const auto& hosts = scenario_.platform->hosts();
+  IdVector<HostId, int> ranks_on(hosts.size());
+  for (const HostId host : scenario_.placement) ++ranks_on[host];
+
+  Crowding crowding;
+  for (std::size_t rank = 0; rank < ranks_.size(); ++rank) {
+    const HostId host = scenario_.placement[rank];
+    if (ranks_on[host] <= hosts[host].cores) continue;
+    ++crowding.ranks;
+    crowding.computing += ranks_[rank].time.compute - ranks_[rank].slept;
+    crowding.alone += ranks_[rank].flops / hosts[host].speed;
+  }
+  return crowding;
+}
+
+Analysis Analyser::finish(bool with_timeline) && {
+  Analysis analysis{.origin = origin_,
+                    .simulated_time = simulated_time_,
+                    .operations = operations_.all(),
+                    .waiting = waiting_,
+                    .crowding = crowding(),
+                    .region_basis = regions_.basis(),
+                    .regions = std::move(regions_).finish(operations_.all()),
+                    .traffic = std::move(traffic_).finish(simulated_time_)};
+  for (std::size_t rank = 0; rank < ranks_.size(); ++rank) {
+    const RankState& state = ranks_[rank];
+    analysis.ranks.push_back({.host = scenario_.platform->name_of(scenario_.placement[rank]),
+                              .time = state.time,
+                              .end = state.end,
+                              .caused_wait = state.caused_wait,
+                              .sent = state.sent});
+  }
+  analysis.critical_path = find_critical_path(history_, last_rank_.value(), analysis.regions.size());
+  if (with_timeline) analysis.timeline = draw_timeline(history_, analysis.critical_path);
+  return analysis;
+}
+
+}  // namespace mpr

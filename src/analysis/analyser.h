@@ -1,0 +1,89 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "analysis/analysis.h"
+#include "analysis/history.h"
+#include "replay/observer.h"
+#include "replay/scenario.h"
+
+namespace mpr {
+
+/// Watches one replay, and then says where its time went.
+class Analyser final : public Observer {
+ public:
+  /// What happens before `origin` does not count. The scenario must outlive the analyser.
+  Analyser(const Scenario& scenario, Seconds origin);
+
+  /// The date from which a finished replay counted its simulated time. The analysis holds if that is its origin.
+  Seconds replay_origin() const { return replay_origin_; }
+  /// After a replay that finished.
+  Analysis finish(bool with_timeline) &&;
+
+  Wishes wishes() const override { return {.routes = true, .bottlenecks = true}; }
+  void action_started(Seconds now, Rank rank, const Action& action) override;
+  void action_ended(Seconds now, Rank rank, const Action& action, Seconds started) override;
+  void rank_finished(Seconds now, Rank rank) override;
+  void total_time(Seconds now, Rank last, Seconds total) override;
+  void busy_started(Seconds now, Rank rank, Busy why, double amount) override;
+  void busy_ended(Seconds now, Rank rank, Busy why, Seconds started) override;
+  void unblocked(Seconds now, Rank rank, Seconds since, const MessageView& message, Role role) override;
+  void message_posted(Seconds now, const MessageView& message, Role role) override;
+  void message_arrived(Seconds now, const MessageView& message, std::span<const LinkId> links) override;
+  void link_was_bottleneck(LinkId link, Seconds total) override { traffic_.set_bottleneck(link, total); }
+
+ private:
+  /// Waits that follow one another within a call, with no post between them. Together they wait for a partner until
+  /// the last of their messages has left, and transfer from then on.
+  struct Stall {
+    Seconds start = 0;
+    Seconds met = 0;
+    Seconds end = 0;
+    Seconds caused = 0;  ///< As in a Span, and so is `cause`.
+    Rank cause = 0;
+    Rank late_partner = 0;
+    Seconds WaitCauses::* wait_cause = nullptr;
+  };
+
+  enum class Phase : std::uint8_t { starting, in_call, probing, between_calls, finished };
+
+  struct RankState {
+    Phase phase = Phase::starting;
+    OperationId operation = {};
+    Rank culprit = 0;  ///< That of its last span.
+    std::optional<Stall> stall;
+    TimeSplit time;
+    Seconds end = 0;
+    Seconds caused_wait = 0;
+    Volume sent;
+    Flops flops = 0;
+    Seconds slept = 0;
+  };
+
+  Seconds date_of(Seconds clock) const { return std::max(clock - origin_, 0.0); }
+
+  void start_call(Rank rank, const Action& action);
+  Stall& extend_stall(Rank rank, Seconds since, Seconds now);
+  void close_stall(Rank rank);
+  Rank culprit_for(Rank rank, const Stall& stall) const;
+  void record(Rank rank, const TimeSplit& time, Span span);
+  Crowding crowding() const;
+
+  const Scenario& scenario_;
+  Seconds origin_;
+  bool has_background_;
+  std::vector<RankState> ranks_;
+  Operations operations_;
+  RegionTracker regions_;
+  TrafficCounter traffic_;
+  WaitCauses waiting_;
+  History history_;
+
+  std::optional<Rank> last_rank_;  ///< Once it has finished.
+  Seconds simulated_time_ = 0;
+  Seconds replay_origin_ = 0;
+};
+
+}  // namespace mpr

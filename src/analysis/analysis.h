@@ -1,0 +1,66 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "analysis/critical_path.h"
+#include "analysis/operations.h"
+#include "analysis/regions.h"
+#include "analysis/time_split.h"
+#include "analysis/timeline.h"
+#include "analysis/traffic.h"
+
+namespace mpr {
+
+struct RankProfile {
+  std::string host;
+  TimeSplit time;
+  Seconds end = 0;
+  Seconds caused_wait = 0;  ///< Of other ranks, summed.
+  Volume sent;
+};
+
+/// Summed over the ranks.
+struct WaitCauses {
+  Seconds late_sender = 0;
+  Seconds late_receiver = 0;
+  Seconds collective = 0;
+};
+
+/// The ranks of hosts that have more ranks than cores.
+struct Crowding {
+  Rank ranks = 0;
+  Seconds computing = 0;  ///< Summed, without sleeps.
+  Seconds alone = 0;      ///< What that would have taken on cores of their own.
+};
+
+/// Where the time of one replay went.
+struct Analysis {
+  Seconds origin = 0;  ///< The replay's clock when its simulated time began. All dates here count from it.
+  Seconds simulated_time = 0;
+  std::vector<RankProfile> ranks;
+  IdVector<OperationId, Operation> operations;
+  WaitCauses waiting;
+  Crowding crowding;
+  RegionBasis region_basis = RegionBasis::operations;
+  Regions regions;
+  CriticalPath critical_path;
+  Traffic traffic;
+  RunTimeline timeline;  ///< Without rows, unless it was asked for.
+
+  /// Summed over the ranks.
+  const TimeSplit& total() const { return regions[RegionId::outside].time; }
+  Seconds mean_compute() const { return total().compute / static_cast<double>(ranks.size()); }
+  /// The region's share of the run's time on all ranks.
+  double coverage(const Region& region) const {
+    return simulated_time > 0 ? region.time.total() / (simulated_time * static_cast<double>(ranks.size())) : 0;
+  }
+  Seconds slept() const {
+    const auto sleep = std::ranges::find(operations, keyword_of({.kind = ActionKind::sleep}), &Operation::name);
+    return sleep == operations.end() ? 0 : sleep->time.compute;
+  }
+  Seconds longest_compute() const { return regions[RegionId::outside].longest_compute; }
+};
+
+}  // namespace mpr

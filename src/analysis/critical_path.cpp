@@ -1,0 +1,88 @@
+#include "analysis/critical_path.h"
+
+#include <algorithm>
+
+namespace mpr {
+namespace {
+
+/// Stands at a date on a rank, and steps back to what that rank had been held up by.
+class Walker {
+ public:
+  Walker(const History& history, Rank last, std::size_t region_count)
+      : history_(history),
+        rank_(last),
+        date_(history.spans[last].empty() ? 0 : history.spans[last].back().end),
+        relays_left_(history.relays.size()),
+        left_at_(history.spans.size(), unbounded) {
+    path_.by_rank.resize(history.spans.size());
+    path_.by_region.resize(region_count);
+  }
+
+  CriticalPath walk() && {
+    while (date_ > 0) step();
+    std::ranges::reverse(path_.legs);
+    return std::move(path_);
+  }
+
+ private:
+  void step() {
+    const std::vector<Span>& spans = history_.spans[rank_];
+    const auto span = std::ranges::lower_bound(spans, date_, {}, &Span::end);
+    const Span held = span == spans.end() ? Span{} : *span;
+    if (held.end == date_ && left_at_[rank_] != date_) {
+      left_at_[rank_] = date_;
+      move_to(held.cause, held.caused, held.computing, held);
+      return;
+    }
+    // The rank itself did nothing at this date, so one of its non-blocking collectives did.
+    const Seconds start = span == spans.begin() ? 0 : std::prev(span)->end;
+    if (const Relay* relay = take_relay_after(start)) {
+      move_to(relay->cause, relay->departed, false, held);
+    } else {
+      move_to(rank_, start, false, held);
+    }
+  }
+
+  /// The last one that reached or left this rank by now. Each is passed once, as the walk only goes back.
+  const Relay* take_relay_after(Seconds start) {
+    while (relays_left_ > 0 && history_.relays[relays_left_ - 1].arrived > start) {
+      const Relay& relay = history_.relays[--relays_left_];
+      if (relay.arrived <= date_ && (relay.source == rank_ || relay.destination == rank_)) return &relay;
+    }
+    return nullptr;
+  }
+
+  void move_to(Rank rank, Seconds date, bool computing, const Span& during) {
+    for (PathTime* time : {&path_.time, &path_.by_rank[rank_], &path_.by_region[RegionId{during.region}]}) {
+      (computing ? time->compute : time->network) += date_ - date;
+    }
+    if (date < date_) add_leg({.start = date, .end = date_, .rank = rank_, .computing = computing});
+    rank_ = rank;
+    date_ = date;
+  }
+
+  void add_leg(const PathLeg& leg) {
+    std::vector<PathLeg>& legs = path_.legs;
+    if (!legs.empty() && legs.back().rank == leg.rank && legs.back().computing == leg.computing) {
+      legs.back().start = leg.start;
+    } else {
+      legs.push_back(leg);
+    }
+  }
+
+  const History& history_;
+  Rank rank_;
+  Seconds date_;
+  std::size_t relays_left_;
+  /// By rank. Messages that take no time could lead round a circle of background collectives.
+  std::vector<Seconds> left_at_;
+  CriticalPath path_;
+};
+
+}  // namespace
+
+CriticalPath find_critical_path(const History& history, Rank last, std::size_t region_count) {
+  return Walker(history, last, region_count).walk();
+}
+
+}  // namespace mpr

@@ -1,0 +1,111 @@
+#include "analysis/regions.h"
+
+#include <algorithm>
+
+namespace mpr {
+namespace {
+
+RegionBasis basis_of(const Program& program) {
+  if (program.has(ActionKind::enter)) return RegionBasis::regions;
+  return program.has(ActionKind::location) ? RegionBasis::locations : RegionBasis::operations;
+}
+
+/// The place of the child with this key. A new child gets `unused`.
+std::uint32_t find_or_add(std::vector<std::pair<std::uint32_t, std::uint32_t>>& children, std::uint32_t key,
+                          std::size_t unused) {
+  const auto found = std::ranges::lower_bound(children, key, {}, [](const auto& child) { return child.first; });
+  if (found != children.end() && found->first == key) return found->second;
+  return children.emplace(found, key, static_cast<std::uint32_t>(unused))->second;
+}
+
+}  // namespace
+
+std::vector<RegionId> nested_order(const Regions& regions) {
+  IdVector<RegionId, std::vector<RegionId>> children(regions.size());
+  for (std::uint32_t index = 1; index < regions.size(); ++index) {
+    children[regions[RegionId{index}].parent].push_back(RegionId{index});
+  }
+
+  std::vector<RegionId> order;
+  for (std::vector<RegionId> pending = {RegionId::outside}; !pending.empty();) {
+    const RegionId id = pending.back();
+    pending.pop_back();
+    if (id != RegionId::outside) order.push_back(id);
+    std::ranges::stable_sort(children[id], std::greater{}, [&](RegionId child) { return regions[child].time.total(); });
+    pending.insert(pending.end(), children[id].rbegin(), children[id].rend());
+  }
+  return order;
+}
+
+RegionTracker::RegionTracker(const Program& program)
+    : program_(program), basis_(basis_of(program)), ranks_(program.rank_count()), nodes_(1), regions_(1) {}
+
+void RegionTracker::follow_marker(Rank rank, const Action& action) {
+  RankTree& tree = ranks_[rank];
+  if (action.kind == ActionKind::enter) {
+    enter(rank, index_of(action.name));
+  } else if (action.kind == ActionKind::leave) {
+    tree.current = tree.innermost().parent;
+  } else if (basis_ == RegionBasis::locations) {
+    switch_to(rank, index_of(action.name));
+  } else {
+    tree.location = action.name;
+  }
+}
+
+void RegionTracker::enter(Rank rank, Key key) {
+  RankTree& tree = ranks_[rank];
+  const std::uint32_t child = find_or_add(tree.innermost().children, key, tree.tallies.size());
+  if (child == tree.tallies.size()) {
+    const RegionId region = region_within(tree.innermost().region, key, tree.location);
+    tree.tallies.push_back({.region = region, .parent = tree.current});
+  }
+  tree.current = child;
+  ++tree.innermost().calls;
+}
+
+void RegionTracker::switch_to(Rank rank, Key key) {
+  ranks_[rank].current = 0;
+  enter(rank, key);
+}
+
+RegionId RegionTracker::region_within(RegionId parent, Key key, NameId location) {
+  const std::uint32_t child = find_or_add(nodes_[parent].children, key, nodes_.size());
+  if (child == nodes_.size()) {
+    nodes_.add({.key = key, .location = location});
+    regions_.add({.parent = parent, .depth = regions_[parent].depth + 1});
+  }
+  return RegionId{child};
+}
+
+void RegionTracker::add_to_regions(std::vector<Tally>& tallies) {
+  for (const Tally& tally : tallies) regions_[tally.region].own += tally.time;
+  for (std::size_t inner = tallies.size() - 1; inner > 0; --inner) {
+    Tally& outer = tallies[tallies[inner].parent];
+    outer.time += tallies[inner].time;
+    outer.flops += tallies[inner].flops;
+  }
+  for (const Tally& tally : tallies) {
+    Region& region = regions_[tally.region];
+    ++region.ranks;
+    region.calls += tally.calls;
+    region.time += tally.time;
+    region.flops += tally.flops;
+    region.longest = std::max(region.longest, tally.time.total());
+    region.longest_compute = std::max(region.longest_compute, tally.time.compute);
+  }
+}
+
+Regions RegionTracker::finish(const IdVector<OperationId, Operation>& operations) && {
+  for (RankTree& tree : ranks_) add_to_regions(tree.tallies);
+  for (std::uint32_t index = 1; index < nodes_.size(); ++index) {
+    const Node& node = nodes_[RegionId{index}];
+    Region& region = regions_[RegionId{index}];
+    region.name =
+        basis_ == RegionBasis::operations ? operations[OperationId{node.key}].name : program_.names()[NameId{node.key}];
+    if (node.location != none<NameId>) region.location = program_.names()[node.location];
+  }
+  return std::move(regions_);
+}
+
+}  // namespace mpr

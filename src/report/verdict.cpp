@@ -1,0 +1,194 @@
+#include "report/verdict.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "report/figures.h"
+
+namespace mpr {
+namespace {
+
+/// Of a run's time, or of all its ranks' time. Less is not worth a sentence.
+constexpr double notable_share = 0.05;
+
+class VerdictWriter {
+ public:
+  explicit VerdictWriter(const Explanation& explanation)
+      : explanation_(explanation), analysis_(explanation.analysis), run_time_(analysis_.simulated_time) {}
+
+  std::vector<std::string> write() && {
+    if (run_time_ <= 0) return {"This run takes no time, so nothing limits it."};
+    switch (explanation_.limit) {
+      case Limit::computing: on_computing(); break;
+      case Limit::imbalance: on_imbalance(); break;
+      case Limit::network: on_network(); break;
+      case Limit::imbalance_and_network: on_imbalance_and_network(); break;
+      case Limit::dependencies: on_dependencies(); break;
+    }
+    on_idlest_rank();
+    on_culprit();
+    on_crowding();
+    if (!tried(Fix::ideal_network))
+      say("The trace cannot finish on an ideal network, so the network's cost is unknown.");
+    return std::move(sentences_);
+  }
+
+ private:
+  template <class... Values>
+  void say(fmt::format_string<Values...> sentence, Values&&... values) {
+    sentences_.push_back(fmt::format(sentence, std::forward<Values>(values)...));
+  }
+
+  bool tried(Fix fix) const { return explanation_.trial(fix) != nullptr; }
+  Seconds gain(Fix fix) const { return explanation_.gain(fix); }
+  std::string share_of_run(Seconds time) const { return percent_text(time / run_time_); }
+
+  /// `region "fft"`, or `the code at solver.c:120`.
+  std::string place_of(Fix fix) const {
+    const std::string& name = explanation_.trial(fix)->region;
+    return analysis_.region_basis == RegionBasis::locations ? "the code at " + name
+                                                            : fmt::format("region \"{}\"", name);
+  }
+
+  /// "save 12.0%", "save nothing" or "cost 3.1% more".
+  std::string saving(Fix fix) const {
+    if (!tried(fix)) return "keep the trace from finishing";
+    const std::string share = share_of_run(std::abs(gain(fix)));
+    if (share == percent_text(0)) return "save nothing";
+    return gain(fix) > 0 ? "save " + share : fmt::format("cost {} more", share);
+  }
+
+  /// "cut the run from 4.000 s to 2.000 s (2.000x as fast)".
+  std::string outcome(Fix fix) const {
+    constexpr double largest_telling_factor = 1000;
+    if (gain(fix) < run_time_ / largest_telling_factor) return saving(fix);
+    const Seconds time = run_time_ - gain(fix);
+    if (time < run_time_ / largest_telling_factor) return fmt::format("remove all of its {}", time_text(run_time_));
+    return fmt::format("cut the run from {} to {} ({} as fast)", time_text(run_time_), time_text(time),
+                       factor_text(run_time_ / time));
+  }
+
+  Rank rank_with_most(const auto& measure) const {
+    return static_cast<Rank>(std::ranges::max_element(analysis_.ranks, {}, measure) - analysis_.ranks.begin());
+  }
+
+  Seconds median_of(Seconds TimeSplit::* part) const {
+    std::vector<Seconds> times;
+    times.reserve(analysis_.ranks.size());
+    for (const RankProfile& rank : analysis_.ranks) times.push_back(rank.time.*part);
+    std::ranges::nth_element(times, times.begin() + std::ssize(times) / 2);
+    return times[times.size() / 2];
+  }
+
+  void on_computing() {
+    say("Computing limits this run: it fills {} of the ranks' time{}.", percent_text(explanation_.efficiency.parallel),
+        explanation_.mostly_sleeps() ? ", and most of it is sleeps, which no faster host shortens" : "");
+    const Seconds most = gain(Fix::no_computing);
+    const std::string bound = most > 0 && most < 0.995 * run_time_
+                                  ? ", and no speed-up of the computing could save more than " + share_of_run(most)
+                                  : "";
+    if (tried(Fix::double_region_speed)) {
+      say("Making {} twice as fast would {}{}.", place_of(Fix::double_region_speed), outcome(Fix::double_region_speed),
+          bound);
+    } else if (tried(Fix::double_speed)) {
+      say("Hosts twice as fast would {}{}.", outcome(Fix::double_speed), bound);
+    }
+    say("An ideal network would {}, and a perfectly balanced load would {}.", saving(Fix::ideal_network),
+        saving(Fix::balance));
+  }
+
+  void on_imbalance() {
+    const Rank slowest = rank_with_most([](const RankProfile& rank) { return rank.time.compute; });
+    if (gain(Fix::balance_region) > 2 * gain(Fix::balance) && !explanation_.mostly_sleeps()) {
+      say("Load imbalance limits this run: at each visit to {}, some ranks have more work than others.",
+          place_of(Fix::balance_region));
+      say("Balancing every visit would {}; evening out only the ranks' totals would {}.", outcome(Fix::balance_region),
+          saving(Fix::balance));
+    } else {
+      say("Load imbalance limits this run: rank {} computes for {}, the average rank for {}.", slowest,
+          time_text(analysis_.longest_compute()), time_text(analysis_.mean_compute()));
+      say("Spreading the {} evenly would {}{}.", explanation_.mostly_sleeps() ? "flops" : "work", outcome(Fix::balance),
+          explanation_.mostly_sleeps() ? ": most of that time is sleeps, which a replay cannot move" : "");
+      if (tried(Fix::balance_region)) {
+        say("Balancing {} alone would {}.", place_of(Fix::balance_region), saving(Fix::balance_region));
+      }
+    }
+    say("An ideal network would {}.", saving(Fix::ideal_network));
+  }
+
+  void on_network() {
+    say("The network limits this run: an ideal one would {}.", outcome(Fix::ideal_network));
+    // Doubling the one or halving the other takes away half of what it costs.
+    const Seconds by_bandwidth = gain(Fix::double_bandwidth);
+    const Seconds by_latency = gain(Fix::halve_latency);
+    const char* finding = "Bandwidth and latency both matter";
+    if (by_bandwidth > 2 * by_latency) finding = "Bandwidth matters more than latency";
+    if (by_latency > 2 * by_bandwidth) finding = "Latency matters more than bandwidth";
+    if (by_bandwidth + by_latency < gain(Fix::ideal_network) / 8) finding = "Faster links would not help much";
+    say("{}: twice the bandwidth would {}, and half the latency would {}.", finding, saving(Fix::double_bandwidth),
+        saving(Fix::halve_latency));
+
+    const std::vector<LinkLoad>& links = analysis_.traffic.links;
+    const auto worst = std::ranges::max_element(links, {}, &LinkLoad::bottleneck);
+    if (by_bandwidth > by_latency && worst != links.end() && worst->bottleneck > notable_share * run_time_) {
+      say("The worst bottleneck is link \"{}\", which is full for {} of the run.", worst->name,
+          share_of_run(worst->bottleneck));
+    }
+    say("A perfectly balanced load would {}.", saving(Fix::balance));
+  }
+
+  void on_imbalance_and_network() {
+    say("Load imbalance and the network limit this run together, and each hides the other.");
+    say("An ideal network alone would {} and a balanced load alone would {}, but the two would {}.",
+        saving(Fix::ideal_network), saving(Fix::balance), outcome(Fix::balance_on_ideal_network));
+  }
+
+  void on_dependencies() {
+    say("Dependencies between the ranks limit this run: they take turns, and compute for only {} of their time.",
+        percent_text(explanation_.efficiency.parallel));
+    say("Even an ideal network with evenly spread work would {}.", outcome(Fix::balance_on_ideal_network));
+    say("If no rank had to wait for another, the run could shrink to the busiest rank's {} of computing.",
+        time_text(analysis_.longest_compute()));
+  }
+
+  void on_idlest_rank() {
+    const Rank idlest = rank_with_most([](const RankProfile& rank) { return rank.time.wait; });
+    const TimeSplit& time = analysis_.ranks[idlest].time;
+    const Seconds extra_wait = time.wait - median_of(&TimeSplit::wait);
+    const Seconds less_work = median_of(&TimeSplit::compute) - time.compute;
+    if (extra_wait < notable_share * run_time_ || less_work < extra_wait / 2) return;
+    say("Rank {} waits {} longer than the typical rank, because it has {} less work.", idlest, time_text(extra_wait),
+        time_text(less_work));
+  }
+
+  void on_culprit() {
+    constexpr double least_blame = 1.0 / 3;
+    const TimeSplit& total = analysis_.total();
+    if (total.wait < notable_share * total.total()) return;
+    const Rank culprit = rank_with_most([](const RankProfile& rank) { return rank.caused_wait; });
+    const double blame = analysis_.ranks[culprit].caused_wait / total.wait;
+    const double fair_share = 1.0 / static_cast<double>(analysis_.ranks.size());
+    if (blame < std::max(least_blame, 1.5 * fair_share)) return;
+    say("Rank {}, on {}, causes {} of all waiting.", culprit, analysis_.ranks[culprit].host, percent_text(blame));
+  }
+
+  void on_crowding() {
+    const Crowding& crowding = analysis_.crowding;
+    if (crowding.alone <= 0 || crowding.computing - crowding.alone < notable_share * analysis_.total().total()) return;
+    say("{} are on hosts with too few cores, so their computing takes {} as long as it would alone.",
+        count_text(crowding.ranks, "rank"), factor_text(crowding.computing / crowding.alone));
+  }
+
+  const Explanation& explanation_;
+  const Analysis& analysis_;
+  Seconds run_time_;
+  std::vector<std::string> sentences_;
+};
+
+}  // namespace
+
+std::vector<std::string> verdict_of(const Explanation& explanation) { return VerdictWriter(explanation).write(); }
+
+}  // namespace mpr

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "study/explain.h"
+
+namespace mpr {
+
+/// A few plain sentences. The first says what limits the run; the next, what replaying its fixes gained.
+std::vector<std::string> verdict_of(const Explanation& explanation);
+
+}  // namespace mpr

@@ -1,0 +1,212 @@
+// The timeline: a row for each rank or group of ranks, and the critical path over them. Dates are in ticks.
+
+// The index of the first of the sorted `ends` that is above `date`.
+function firstAbove(ends, date) {
+  let [low, high] = [0, ends.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (ends[middle] > date) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+class TimelineRow {
+  static stride = 5; // length, three percentages, label
+
+  constructor(numbers) {
+    this.numbers = numbers;
+    this.ends = new Float64Array(numbers.length / TimelineRow.stride);
+    let end = 0;
+    for (let slice = 0; slice < this.ends.length; slice++) this.ends[slice] = end += numbers[slice * TimelineRow.stride];
+  }
+
+  length(slice) { return this.numbers[slice * TimelineRow.stride]; }
+  share(slice, state) { return this.numbers[slice * TimelineRow.stride + 1 + state] / 100; }
+  label(slice) { return run.timeline.labels[this.numbers[slice * TimelineRow.stride + 4]]; }
+
+  // The share of each state in each of `columns` equal steps from `from` to `to`.
+  resampled(from, to, columns) {
+    const shares = new Float32Array(columns * states.length);
+    const columnOf = (date) => Math.min(Math.max(((date - from) / (to - from)) * columns, 0), columns);
+    for (let slice = firstAbove(this.ends, from); slice < this.ends.length; slice++) {
+      const [left, right] = [columnOf(this.ends[slice] - this.length(slice)), columnOf(this.ends[slice])];
+      if (left === columns) break;
+      for (let column = Math.floor(left); column < right; column++) {
+        const covered = Math.min(column + 1, right) - Math.max(column, left);
+        for (let state = 0; state < states.length; state++) {
+          shares[column * states.length + state] += covered * this.share(slice, state);
+        }
+      }
+    }
+    return shares;
+  }
+}
+
+class Timeline extends Chart {
+  static left = 44;
+  static top = 20;
+  static narrowest = 100; // ticks
+
+  constructor() {
+    super("timeline");
+    this.groups = new RankGroups(run.timeline.groupSize);
+    this.rows = data.rows.map((numbers) => new TimelineRow(numbers));
+    this.pathEnds = run.timeline.path.map(([end]) => end);
+    this.rowHeight = Math.max(3, Math.min(26, Math.floor(400 / this.rows.length)));
+    this.canvas.style.height = `${Timeline.top + this.rowHeight * this.rows.length + 4}px`;
+    [this.from, this.to] = [0, run.timeline.ticks];
+    this.selection = null;
+    this.listen();
+    this.start();
+  }
+
+  control(name) { return this.section.querySelector(`[name="${name}"]`); }
+  get plotWidth() { return Math.max(1, this.width - Timeline.left); }
+  seconds(ticks) { return (ticks / run.timeline.ticks) * run.seconds; }
+  xOf(date) { return Timeline.left + ((date - this.from) / (this.to - this.from)) * this.plotWidth; }
+  dateAt(x) { return this.from + ((x - Timeline.left) / this.plotWidth) * (this.to - this.from); }
+  yOf(rank) { return Timeline.top + (Math.floor(rank / this.groups.size) + 0.5) * this.rowHeight; }
+
+  view(from, length) {
+    const shown = Math.min(Math.max(length, Timeline.narrowest), run.timeline.ticks);
+    this.from = Math.min(Math.max(from, 0), run.timeline.ticks - shown);
+    this.to = this.from + shown;
+    this.draw();
+  }
+
+  zoom(factor, around = (this.from + this.to) / 2) {
+    this.view(around - (around - this.from) / factor, (this.to - this.from) / factor);
+  }
+
+  listen() {
+    this.control("zoom-in").addEventListener("click", () => this.zoom(2));
+    this.control("zoom-out").addEventListener("click", () => this.zoom(0.5));
+    this.control("zoom-all").addEventListener("click", () => this.view(0, Infinity));
+    this.control("path").addEventListener("change", () => this.draw());
+    this.control("pan").addEventListener("input", ({ target }) => {
+      const length = this.to - this.from;
+      this.view(target.value * (run.timeline.ticks - length), length);
+    });
+
+    const xIn = (event) => Math.max(event.clientX - this.canvas.getBoundingClientRect().left, Timeline.left);
+    this.canvas.addEventListener("dblclick", () => this.view(0, Infinity));
+    this.canvas.addEventListener("wheel", (event) => {
+      const pans = Math.abs(event.deltaX) > Math.abs(event.deltaY);
+      if (!pans && !event.ctrlKey && !event.metaKey) return;
+      event.preventDefault();
+      if (pans) this.view(this.dateAt(Timeline.left + event.deltaX), this.to - this.from);
+      else this.zoom(2 ** (-event.deltaY / 100), this.dateAt(xIn(event)));
+    });
+    this.canvas.addEventListener("pointerdown", (event) => {
+      if (event.button === 0) this.selection = [xIn(event), xIn(event)];
+    });
+    addEventListener("pointercancel", () => (this.selection = null));
+    addEventListener("pointermove", (event) => {
+      if (!this.selection) return;
+      this.selection[1] = xIn(event);
+      this.draw();
+    });
+    addEventListener("pointerup", () => {
+      if (!this.selection) return;
+      const [left, right] = this.selection.sort((a, b) => a - b);
+      this.selection = null;
+      if (right - left > 4) this.view(this.dateAt(left), this.dateAt(right) - this.dateAt(left));
+      else this.draw();
+    });
+  }
+
+  paint(context) {
+    this.paintRows(context);
+    this.paintAxes(context);
+    if (this.control("path").checked) this.paintPath(context);
+    if (this.selection) this.box(context, `${cssColour("ink")}44`, this.selection[0], 0, this.selection[1], this.height);
+
+    const spare = run.timeline.ticks - (this.to - this.from);
+    Object.assign(this.control("pan"), { disabled: spare < 1, value: spare < 1 ? 0 : this.from / spare });
+    const rows = this.groups.size > 1 ? `, each row the mean of ${this.groups.size} ranks` : "";
+    const start = this.from > 0 ? ` from ${timeText(this.seconds(this.from))} on` : "";
+    this.section.querySelector("output").value = `${timeText(this.seconds(this.to - this.from))}${start}${rows}.`;
+  }
+
+  // One pixel for each row and column, in the mixed colours of its states, then stretched to the rows' height.
+  paintRows(context) {
+    const columns = Math.round(this.plotWidth * devicePixelRatio);
+    const image = new ImageData(columns, this.rows.length);
+    const colours = states.map(rgbOf);
+    this.rows.forEach((row, y) => {
+      const shares = row.resampled(this.from, this.to, columns);
+      for (let x = 0; x < columns; x++) {
+        const [a, b, c] = [shares[3 * x], shares[3 * x + 1], shares[3 * x + 2]];
+        const pixel = 4 * (y * columns + x);
+        for (let part = 0; part < 3; part++) {
+          image.data[pixel + part] = (a * colours[0][part] + b * colours[1][part] + c * colours[2][part]) / (a + b + c);
+        }
+        image.data[pixel + 3] = 255 * (a + b + c);
+      }
+    });
+    const strip = Object.assign(document.createElement("canvas"), { width: columns, height: this.rows.length });
+    strip.getContext("2d").putImageData(image, 0, 0);
+    context.imageSmoothingEnabled = false;
+    context.drawImage(strip, Timeline.left, Timeline.top, this.plotWidth, this.rowHeight * this.rows.length);
+
+    const gap = this.rowHeight >= 16 ? 2 : Number(this.rowHeight >= 6);
+    for (let row = 1; row <= this.rows.length; row++) {
+      context.clearRect(Timeline.left, Timeline.top + row * this.rowHeight - gap, this.plotWidth, gap);
+    }
+  }
+
+  paintAxes(context) {
+    for (const { time, text } of timeMarks(this.seconds(this.from), this.seconds(this.to), this.plotWidth / 90)) {
+      const x = this.xOf((time / run.seconds) * run.timeline.ticks);
+      this.label(context, text, x, 6, "center");
+      this.box(context, this.muted, x, Timeline.top - 6, x + 1, Timeline.top - 2);
+    }
+    for (const { centre, text } of this.groups.marks(this.rowHeight * this.rows.length, 16)) {
+      this.label(context, text, Timeline.left - 6, Timeline.top + centre, "right");
+    }
+  }
+
+  // Computing runs along its row; a message crosses to the row that it lets go on.
+  paintPath(context) {
+    const legs = run.timeline.path;
+    const [first, last] = [firstAbove(this.pathEnds, this.from), firstAbove(this.pathEnds, this.to)];
+    const line = new Path2D();
+    for (let leg = first; leg <= last && leg < legs.length; leg++) {
+      const [end, rank, computing] = legs[leg];
+      const [start, rankBefore] = legs[leg - 1] ?? [0, rank];
+      const [fromY, toY] = [this.yOf(computing ? rank : rankBefore), this.yOf(rank)];
+      for (const date of [Math.max(start, this.from), Math.min(end, this.to)]) {
+        line.lineTo(this.xOf(date), fromY + (toY - fromY) * ((date - start) / (end - start) || 0));
+      }
+    }
+    // The more legs are in view, the fainter they are, so that they do not hide the rows.
+    const crowding = (last - first) / this.plotWidth;
+    context.lineJoin = "bevel";
+    for (const [colour, width, opacity] of [["card", 4, 0.7], ["ink", 2, 1]]) {
+      context.strokeStyle = cssColour(colour);
+      context.lineWidth = crowding > 0.1 ? width / 2 : width;
+      context.globalAlpha = opacity * Math.max(0.3, Math.min(1, 0.3 / crowding));
+      context.stroke(line);
+    }
+    context.globalAlpha = 1;
+  }
+
+  describe(x, y) {
+    const group = Math.floor((y - Timeline.top) / this.rowHeight);
+    const [row, date] = [this.rows[group], this.dateAt(x)];
+    if (!row || x < Timeline.left) return null;
+    const lines = [`${this.groups.name(group)} at ${timeText(this.seconds(date), 6)}`];
+    const slice = firstAbove(row.ends, date);
+    const active = states.map((name, state) => [name, row.share(slice, state)]).filter(([, share]) => share > 0);
+    if (active.length === 0) lines.push("finished");
+    else if (row.label(slice)) lines.push(row.label(slice), `${active[0][0]} for ${timeText(this.seconds(row.length(slice)))}`);
+    else lines.push(...active.map(([name, share]) => `${Math.round(100 * share)}% ${name}`));
+
+    const [, rank] = run.timeline.path[firstAbove(this.pathEnds, date)] ?? [];
+    if (Math.floor(rank / this.groups.size) === group) lines.push(`rank ${rank} is on the critical path`);
+    return lines;
+  }
+}
+
+const timeline = new Timeline();

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/time_split.h"
+
+namespace mpr {
+
+/// What a comparison needs of a report.
+struct RunSummary {
+  struct RegionTime {
+    std::string name;
+    std::optional<std::size_t> parent;  ///< An earlier entry.
+    Seconds mean = 0;                   ///< Over the ranks that entered it, as is `own`.
+    Seconds own = 0;
+  };
+  struct OperationTime {
+    std::string name;
+    Seconds total = 0;
+  };
+
+  Seconds simulated_time = 0;
+  std::vector<RegionTime> regions;
+  std::vector<OperationTime> operations;
+  std::vector<TimeSplit> ranks;  ///< Not empty.
+};
+
+/// A time in two runs. It is missing from a run that lacks the region, operation or rank.
+struct TimePair {
+  std::optional<Seconds> before;
+  std::optional<Seconds> after;
+
+  Seconds change() const { return after.value_or(0) - before.value_or(0); }
+};
+
+struct RegionChange {
+  std::string name;
+  std::string path;  ///< With the nearest regions around it: "main > loop > fft".
+  TimePair mean;
+  TimePair own;
+};
+
+struct OperationChange {
+  std::string name;
+  TimePair mean;  ///< Over all ranks.
+};
+
+struct RankChange {
+  Rank rank = 0;
+  TimePair end;
+  TimeSplit change;
+};
+
+/// Each list has its largest change first, whether that is a gain or a loss.
+struct RunDiff {
+  TimePair simulated_time;
+  std::vector<RegionChange> regions;  ///< By own time: otherwise the outermost region would always lead.
+  std::vector<OperationChange> operations;
+  std::vector<RankChange> ranks;  ///< By whichever of the end and the three parts changed most.
+};
+
+RunDiff diff_runs(const RunSummary& before, const RunSummary& after);
+
+}  // namespace mpr
