@@ -1,0 +1,59 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace mpr::recorder {
+
+/// One action of the trace, without the rank before it.
+class Line {
+ public:
+  /// Where a receive leaves room for the sender and the tag that will match its wildcards.
+  struct Wildcards {
+    std::optional<std::size_t> source;
+    std::optional<std::size_t> tag;
+
+    Wildcards moved_by(std::size_t distance) const;
+  };
+
+  /// Room for any rank or tag.
+  static constexpr std::size_t wildcard_width = 10;
+  /// The trace format's number for MPI_BYTE.
+  static constexpr int byte_type = 6;
+
+  explicit Line(std::string_view keyword) : text_(keyword) {}
+
+  Line& word(std::string_view text);
+  Line& quoted(std::string_view text);
+  /// `key` is empty, or ends in '='.
+  Line& number(std::int64_t value, std::string_view key = "");
+  Line& destination(int rank);
+  Line& source(int rank);
+  Line& receive_tag(int tag, std::string_view key = "");
+  /// Adds nothing for the world's empty name.
+  Line& communicator(std::string_view name);
+
+  /// The non-blocking form of this action, before its request is named.
+  Line non_blocking() const;
+
+  const std::string& text() const { return text_; }
+  const Wildcards& wildcards() const { return wildcards_; }
+  bool receives() const { return receives_; }
+
+ private:
+  std::size_t wildcard(int value, std::string_view key);
+
+  std::string text_;
+  Wildcards wildcards_;
+  bool receives_ = false;
+};
+
+/// The bytes of data in `count` elements, gaps not counted. The type of no elements may be anything.
+std::int64_t bytes_in(MPI_Count count, MPI_Datatype type);
+
+}  // namespace mpr::recorder

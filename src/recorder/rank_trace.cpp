@@ -1,0 +1,96 @@
+#include "recorder/rank_trace.h"
+
+#include <cmath>
+#include <utility>
+
+namespace mpr::recorder {
+namespace {
+
+using std::chrono::microseconds;
+
+/// Less computation than this is carried over to a later line, so that back-to-back calls do not double the trace.
+constexpr Nanoseconds least_computation = microseconds(1);
+/// Less than this after an empty poll is the polling loop itself, which lasts as long as the recorded network made it.
+constexpr Nanoseconds polling_loop_turn = microseconds(2);
+/// Up to this between a probe and its receive is taken for allocating a buffer.
+constexpr Nanoseconds receive_preparation = microseconds(100);
+
+/// The rank count in the name keeps a second job of another size out of the first one's files.
+std::string file_name(int rank, int rank_count) {
+  return "rank-" + std::to_string(rank) + "-of-" + std::to_string(rank_count) + ".txt";
+}
+
+void write_list(const std::string& folder, int rank_count) {
+  TraceFile list(folder + "/traces.txt");
+  for (int rank = 0; rank < rank_count; ++rank) list.append(file_name(rank, rank_count) + '\n');
+}
+
+}  // namespace
+
+RankTrace::RankTrace(const std::string& folder, int rank, int rank_count, double host_speed)
+    : file_(folder + '/' + file_name(rank, rank_count)),
+      line_start_(std::to_string(rank) + ' '),
+      host_speed_(host_speed) {
+  if (rank == 0) write_list(folder, rank_count);
+  file_.append("# mpireplay trace 1\n");
+  file_.append("# One second of CPU time is " + std::to_string(std::llround(host_speed)) + " flops.\n");
+  append(Line("init"));
+}
+
+void RankTrace::enter_mpi() {
+  const Nanoseconds outside = clock_.lap();
+  const bool is_polling = std::exchange(after_empty_poll_, false) && outside < polling_loop_turn;
+  if (!is_polling) unwritten_computation_ += outside;
+}
+
+WrittenLine RankTrace::write(const Line& line) {
+  if (std::exchange(after_probe_, false) && (!line.receives() || unwritten_computation_ > receive_preparation)) {
+    unmodelled_.count("MPI_Probe", "long-before-its-receive");
+  }
+  if (unwritten_computation_ >= least_computation) write_computation();
+  return append(line);
+}
+
+void RankTrace::mark(const Line& line) {
+  write_computation();
+  append(line);
+}
+
+void RankTrace::finish() {
+  for (const auto& [name, count] : unmodelled_.counts()) mark(Line("unmodelled").word(name).number(count));
+  mark(Line("finalize"));
+}
+
+void RankTrace::resolve(const WrittenLine& line, const MPI_Status& status) {
+  const auto fill = [this](std::optional<std::size_t> offset, int value) {
+    // A receive from the null process matches no tag.
+    if (!offset || value < 0) return;
+    std::string text = std::to_string(value);
+    text.resize(Line::wildcard_width, ' ');
+    file_.overwrite(*offset, text);
+  };
+  fill(line.wildcards.source, status.MPI_SOURCE);
+  fill(line.wildcards.tag, status.MPI_TAG);
+}
+
+void RankTrace::erase_end(const WrittenLine& line, std::size_t length) {
+  file_.overwrite(line.end - length, std::string(length, ' '));
+}
+
+void RankTrace::write_computation() {
+  const std::chrono::duration<double> seconds = std::exchange(unwritten_computation_, {});
+  const std::int64_t flops = std::llround(seconds.count() * host_speed_);
+  if (flops > 0) append(Line("compute").number(flops));
+}
+
+WrittenLine RankTrace::append(const Line& line) {
+  const std::size_t start = file_.size();
+  text_.assign(line_start_).append(line.text()).push_back('\n');
+  file_.append(text_);
+  return {.start = start,
+          .end = start + text_.size() - 1,
+          .wildcards = line.wildcards().moved_by(start + line_start_.size()),
+          .receives = line.receives()};
+}
+
+}  // namespace mpr::recorder

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <cstddef>
+#include <string>
+
+#include "recorder/compute_clock.h"
+#include "recorder/line.h"
+#include "recorder/trace_file.h"
+#include "recorder/unmodelled.h"
+
+namespace mpr::recorder {
+
+/// A line that is in the file, and can still be amended.
+struct WrittenLine {
+  std::size_t start = 0;
+  std::size_t end = 0;  ///< At its line end.
+  Line::Wildcards wildcards;
+  bool receives = false;
+};
+
+/// One rank's actions, with the computation between them.
+class RankTrace {
+ public:
+  /// Rank 0 also writes the list of all the ranks' files. Throws std::system_error rather than replace a file.
+  RankTrace(const std::string& folder, int rank, int rank_count, double host_speed);
+
+  /// The thread's time counts as computation except between these two.
+  void enter_mpi();
+  void leave_mpi() { clock_.lap(); }
+  /// The current call was a test or a probe that found nothing.
+  void note_empty_poll() { after_empty_poll_ = true; }
+  /// The current call was a probe that found a message. Its wait is left to the receive, which should come next.
+  void note_probed_message() { after_probe_ = true; }
+
+  WrittenLine write(const Line& line);
+  /// For a line that only marks a place, and takes no time: all computation so far comes before it.
+  void mark(const Line& line);
+  void finish();
+
+  /// Puts the sender and the tag that matched in place of the line's wildcards.
+  void resolve(const WrittenLine& line, const MPI_Status& status);
+  /// Turns the line into a comment.
+  void retract(const WrittenLine& line) { file_.overwrite(line.start, "#"); }
+  void erase_end(const WrittenLine& line, std::size_t length);
+
+  UnmodelledCalls& unmodelled() { return unmodelled_; }
+
+ private:
+  void write_computation();
+  WrittenLine append(const Line& line);
+
+  TraceFile file_;
+  std::string line_start_;
+  std::string text_;  ///< Scratch.
+  double host_speed_;
+  UnmodelledCalls unmodelled_;
+  ComputeClock clock_;
+  Nanoseconds unwritten_computation_{};
+  bool after_empty_poll_ = false;
+  bool after_probe_ = false;
+};
+
+}  // namespace mpr::recorder

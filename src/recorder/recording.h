@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <thread>
+
+#include "recorder/communicators.h"
+#include "recorder/rank_trace.h"
+#include "recorder/regions.h"
+#include "recorder/requests.h"
+
+namespace mpr::recorder {
+
+/// All that the recorder knows of its process, from MPI_Init to MPI_Finalize.
+struct Recording {
+  Recording(const std::string& folder, int rank, int rank_count, double host_speed)
+      : trace(folder, rank, rank_count, host_speed) {}
+
+  const std::thread::id thread = std::this_thread::get_id();
+  RankTrace trace;
+  Communicators communicators{trace};
+  Requests requests{trace};
+  Regions regions{trace};
+};
+
+/// Null unless recording. MPI's functions take no context, so this one value belongs to the process.
+Recording* current_recording();
+
+/// Call once MPI is up. Does nothing unless the environment names a folder; aborts the job if it cannot write there.
+void start_recording();
+
+/// Ends the process unless the program runs on the MPI that we were compiled for, as their handles differ.
+void require_our_mpi();
+
+}  // namespace mpr::recorder

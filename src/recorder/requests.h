@@ -1,0 +1,69 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "recorder/line.h"
+#include "recorder/rank_trace.h"
+
+namespace mpr::recorder {
+
+/// Follows each request from its post to its completion, which is written as a wait for that very request.
+class Requests {
+ public:
+  explicit Requests(RankTrace& trace) : trace_(trace) {}
+
+  /// Writes the non-blocking form of each line. One request stands for several in a neighbourhood collective.
+  void start(MPI_Request handle, std::span<const Line> lines);
+  /// Writes the lines as one batch of posts, and a wait for them all.
+  void exchange(std::span<const Line> lines);
+
+  void keep_persistent(MPI_Request handle, const Line& line) { persistent_.insert_or_assign(handle, line); }
+  /// False for a request that was not kept.
+  bool start_persistent(MPI_Request handle);
+
+  /// A matching probe takes its message out of the queue, so it is the receive's post.
+  void match(MPI_Message message, const Line& receive);
+  /// Gives that post to a request. MPI_REQUEST_NULL may stand for a blocking call's.
+  void receive_matched(MPI_Message message, MPI_Request handle);
+
+  void note_cancel(MPI_Request handle);
+  /// Handles that are not active are passed over.
+  void complete(MPI_Request handle, const MPI_Status& status);
+  /// Writes one wait for all that completed since the last.
+  void write_wait();
+  /// Call before MPI frees the request.
+  void free(MPI_Request handle);
+  /// At the end: takes back the receives that nothing matched, for which the replay would wait for ever.
+  void retract_unmatched_receives();
+
+ private:
+  struct Post {
+    WrittenLine line;
+    int name = 0;
+  };
+  struct Active {
+    std::vector<Post> posts;
+    bool is_cancelling = false;
+  };
+  /// A library may give one handle to all the requests that are complete at birth. They are taken oldest first.
+  using ActiveByHandle = std::multimap<MPI_Request, Active>;
+
+  Active post(std::span<const Line> lines);
+  ActiveByHandle::iterator oldest(MPI_Request handle);
+  /// Amends the lines by the request's outcome. False if it was cancelled.
+  bool settle(const Active& active, const MPI_Status& status);
+
+  RankTrace& trace_;
+  ActiveByHandle active_;
+  std::map<MPI_Request, Line> persistent_;
+  std::map<MPI_Message, Active> matched_;
+  std::vector<int> completed_names_;
+  std::vector<int> free_names_;  ///< Names are used again, since each costs the replay some memory.
+  int name_count_ = 0;
+};
+
+}  // namespace mpr::recorder
