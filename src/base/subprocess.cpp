@@ -8,8 +8,11 @@
 
 #include <array>
 #include <cerrno>
+#include <chrono>
+#include <csignal>
 #include <string_view>
 #include <system_error>
+#include <thread>
 
 #include "base/diagnostic.h"
 
@@ -57,6 +60,17 @@ std::string read_to_end(int descriptor) {
   }
 }
 
+int wait_for(pid_t child, const std::function<bool()>& should_stop) {
+  int status = 0;
+  while (should_stop && !should_stop()) {
+    if (waitpid(child, &status, WNOHANG) != 0) return status;
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  if (should_stop) kill(child, SIGTERM);
+  TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+  return status;
+}
+
 Error cannot_run(const std::string& program, int error) {
   return Error({.message = fmt::format("cannot run '{}': {}", program, std::generic_category().message(error)),
                 .remedy = "check that it is installed and on the PATH"});
@@ -78,8 +92,7 @@ ProcessResult run_process(const ProcessRequest& request) {
   }
   if (error != 0) throw cannot_run(request.words.front(), error);
 
-  int status = 0;
-  TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+  const int status = wait_for(child, request.should_stop);
   result.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
   return result;
 }

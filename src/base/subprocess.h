@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -10,6 +11,8 @@ struct ProcessRequest {
   std::vector<std::string> words;                  ///< The program, sought on the PATH, then its arguments.
   std::map<std::string, std::string> environment;  ///< Set on top of our own.
   bool captures_output = false;
+  /// Asked now and then, unless output is still being captured. Once it is true, the program is sent SIGTERM.
+  std::function<bool()> should_stop;
 };
 
 struct ProcessResult {

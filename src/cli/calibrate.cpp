@@ -1,3 +1,48 @@
-#include "cli/commands.h"
+#include <fmt/core.h>
 
-mpr::ExitStatus mpr::calibrate_command(const Arguments& /*arguments*/) { throw Error({.message = "calibrate is not built yet"}); }
+#include "base/output_file.h"
+#include "cli/console.h"
+#include "cli/launch_flags.h"
+#include "report/calibration_text.h"
+#include "report/figures.h"
+
+namespace mpr {
+
+ExitStatus calibrate_command(const Arguments& arguments) {
+  std::string path;
+  ProbeRequest request;
+  ClusterShape shape;
+  CommandLine line("calibrate -o FILE.xml [OPTIONS] -- mpirun -np 2",
+                   "Measures the network between two ranks over all message sizes, fits the model to it, and writes "
+                   "a platform file that SimGrid reads too. The probe program is added to the command.");
+  const auto count_option = [&line](const std::string& name, const std::string& help, std::int64_t most, auto& value) {
+    line.option(name, "N", fmt::format("{} (default {}).", help, value),
+                [name, most, &value](const std::string& text) { value = whole_number(name, text, 1, most); });
+  };
+  line.option("-o --output", "FILE", "The platform file to write.", path);
+  count_option("--nodes", "How many nodes to describe", 1 << 24, shape.nodes);
+  count_option("--cores", "The cores of each node", 1 << 16, shape.cores);
+  add_host_speed_option(line, "The speed of a core, as given to 'record' (default 1Gf).", shape.host_speed);
+  count_option("--max-size", "The bytes of the largest message to measure", 1 << 30, request.max_size);
+  count_option("--rounds", "How often to measure each size", 10'000, request.rounds);
+  line.option("--probe", "FILE", "A probe that was built for another MPI.", request.probe);
+  request.launcher = parse_launch(line, arguments, path);
+
+  OutputFile file(path);
+  const NetworkMeasurement measurement = measure_network(request);
+  const Calibration calibration = fit_calibration(measurement);
+  file.write(calibrated_platform(calibration, shape));
+  file.commit();
+
+  const auto show = path == "-" ? print_error : print;
+  show(calibration_text(measurement, calibration));
+  show(fmt::format("Wrote {}: {} of {}\n", path, count_text(shape.nodes, "node"), count_text(shape.cores, "core")));
+  if (measurement.is_within_one_node) {
+    print_error(to_text({.message = "both ranks ran on one node, so this describes its memory and not a network",
+                         .remedy = "to measure a network, add '--map-by node' for Open MPI or '-ppn 1' for MPICH",
+                         .severity = Severity::notice}));
+  }
+  return ExitStatus::done;
+}
+
+}  // namespace mpr

@@ -1,3 +1,33 @@
-#include "cli/commands.h"
+#include <fmt/core.h>
 
-mpr::ExitStatus mpr::record_command(const Arguments& /*arguments*/) { throw Error({.message = "record is not built yet"}); }
+#include <algorithm>
+
+#include "cli/console.h"
+#include "cli/interrupt.h"
+#include "cli/launch_flags.h"
+#include "report/figures.h"
+#include "study/real_mpi/record_program.h"
+
+namespace mpr {
+
+ExitStatus record_command(const Arguments& arguments) {
+  RecordRequest request = {.should_stop = interrupted};
+  CommandLine line("record -o FOLDER [OPTIONS] -- mpirun -np N PROGRAM...",
+                   "Runs an unmodified, dynamically linked MPI program, and records what each rank does. "
+                   "Replay it with -replay FOLDER/traces.txt.");
+  line.option("-o --output", "FOLDER", "Where to write the trace. It must not hold one already.", request.folder);
+  add_host_speed_option(line, "The flops that one second of CPU time counts as (default 1Gf).", request.host_speed);
+  line.option("--library", "FILE", "A recorder that was built for another MPI.", request.library);
+  request.command = parse_launch(line, arguments, request.folder);
+
+  const DeferredInterrupts deferred;
+  const RecordedRun run = record_program(request);
+  // Standard output is the program's.
+  print_error(fmt::format("Recorded {} into {} ({}), at {:g} Gflop/s\n", count_text(run.rank_count, "rank"), run.list,
+                          bytes_text(static_cast<double>(run.bytes)), request.host_speed / 1e9));
+  const std::vector<Diagnostic> faults = faults_of(run);
+  show_diagnostics(faults, false);
+  return std::ranges::count(faults, Severity::error, &Diagnostic::severity) > 0 ? ExitStatus::failed : ExitStatus::done;
+}
+
+}  // namespace mpr

@@ -1,1 +1,1 @@
-mpireplay_layer(study USES mpireplay_output mpireplay_analysis)
+mpireplay_layer(study USES mpireplay_output mpireplay_analysis FOLDERS real_mpi)

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "settings/settings.h"
+#include "study/real_mpi/measurement.h"
+#include "study/real_mpi/record_program.h"
+
+namespace mpr {
+
+/// The SMPI model's parameters for one path.
+struct Calibration {
+  Bytes eager_below = 0;
+  Bytes detached_below = 0;
+  Overheads overheads;
+  double bandwidth = 0;  ///< The best that any size reached.
+  SizeTable transfer;    ///< The time of a flow, by its bytes with the envelope.
+
+  /// What a replay gives for half a ping-pong.
+  Seconds one_way(Bytes size) const;
+};
+
+Calibration fit_calibration(const NetworkMeasurement& measurement);
+
+struct ClusterShape {
+  std::int64_t nodes = 2;
+  std::int64_t cores = 1;
+  double host_speed = default_recording_speed;
+};
+
+/// A platform file, which SimGrid reads too: nodes on one switch, with the calibrated path between any two ranks.
+std::string calibrated_platform(const Calibration& calibration, const ClusterShape& shape);
+
+}  // namespace mpr

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/diagnostic.h"
+#include "base/types.h"
+
+namespace mpr {
+
+/// The flop/s that a second of CPU time stands for, and that a calibrated host has.
+inline constexpr double default_recording_speed = 1e9;
+
+struct RecordRequest {
+  std::string folder;
+  std::vector<std::string> command;
+  double host_speed = default_recording_speed;
+  std::string library;  ///< Empty for the recorder that came with us.
+  std::function<bool()> should_stop;
+};
+
+/// What a command left in the folder.
+struct RecordedRun {
+  int command_status = 0;
+  std::string list;  ///< The path to replay.
+  Rank rank_count = 0;
+  std::uintmax_t bytes = 0;
+  std::vector<Rank> missing;    ///< Ranks that have no file.
+  std::vector<Rank> cut_short;  ///< Ranks that did not reach MPI_Finalize.
+  std::map<std::string, std::int64_t> unmodelled;
+};
+
+/// Runs the command with the recorder preloaded. Throws Error if the folder holds a trace, or nothing was recorded.
+RecordedRun record_program(const RecordRequest& request);
+
+/// A warning for calls that were left out, and errors for a run that failed or a trace that is not whole.
+std::vector<Diagnostic> faults_of(const RecordedRun& run);
+
+}  // namespace mpr
