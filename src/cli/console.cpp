@@ -30,4 +30,15 @@ void show_diagnostics(std::span<const Diagnostic> diagnostics, bool strict) {
                                       promoted, promoted == 1 ? "" : "s")});
 }
 
+void read_aloud(bool strict, const std::function<void(Diagnostics&)>& read) {
+  Diagnostics diagnostics;
+  try {
+    read(diagnostics);
+  } catch (const Error&) {
+    show_diagnostics(diagnostics.all(), false);
+    throw;
+  }
+  show_diagnostics(diagnostics.all(), strict);
+}
+
 }  // namespace mpr

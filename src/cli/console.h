@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string_view>
 
@@ -15,5 +16,8 @@ void print_error(std::string_view text);
 
 /// Shows notices and warnings on standard error. Under --strict it shows warnings as errors, and then throws Error.
 void show_diagnostics(std::span<const Diagnostic> diagnostics, bool strict);
+
+/// Runs `read`, and shows what it has to say even if it then throws: a warning often explains an error.
+void read_aloud(bool strict, const std::function<void(Diagnostics&)>& read);
 
 }  // namespace mpr

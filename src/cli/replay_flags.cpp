@@ -2,13 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <limits>
 #include <optional>
 #include <utility>
-
-#include "cli/console.h"
-#include "cli/progress_line.h"
 
 namespace mpr {
 namespace {
@@ -127,13 +123,6 @@ void take_words(const CommandLine& line, const Arguments& arguments, Arguments w
   }
 }
 
-bool asks_for_map(const std::vector<Assignment>& assignments) {
-  return std::ranges::any_of(assignments, [](const Assignment& one) {
-    return canonical_key(one.key) == "smpi/map" &&
-           (one.value == "1" || one.value == "yes" || one.value == "on" || one.value == "true");
-  });
-}
-
 }  // namespace
 
 void add_trace_options(CommandLine& line, ScenarioRequest& request) {
@@ -173,25 +162,9 @@ ReplayFlags parse_replay_flags(CommandLine line, const Arguments& arguments, Pla
   if (implied.empty() && tracing.has_companion()) {
     flags.warnings.push_back({.message = "the -trace-* options have no effect on their own", .remedy = "add -trace"});
   }
-  flags.map = flags.map || asks_for_map(request.assignments);
   flags.implied_assignments = implied.size();
   request.assignments.insert(request.assignments.begin(), implied.begin(), implied.end());
   return flags;
-}
-
-Scenario load_scenario(const ReplayFlags& flags) {
-  Diagnostics diagnostics;
-  for (const Diagnostic& warning : flags.warnings) diagnostics.warn(warning);
-  Scenario scenario = [&] {
-    const ProgressLine progress("reading " + flags.request.trace.path);
-    return load_scenario(flags.request, diagnostics);
-  }();
-  if (scenario.settings.tracing.enabled) {
-    diagnostics.warn(
-        {.message = "tracing has no effect on this subcommand", .remedy = "mpireplay run writes the trace"});
-  }
-  show_diagnostics(diagnostics.all(), flags.strict);
-  return scenario;
 }
 
 }  // namespace mpr

@@ -1,3 +1,91 @@
-#include "cli/commands.h"
+#include <fmt/core.h>
 
-mpr::ExitStatus mpr::run_command(const Arguments& /*arguments*/) { throw Error({.message = "run is not built yet"}); }
+#include <algorithm>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/interrupt.h"
+#include "cli/load_inputs.h"
+#include "cli/run_outputs.h"
+#include "cli/start_lines.h"
+#include "cli/watched_replay.h"
+
+namespace mpr {
+namespace {
+
+struct RunFlags {
+  ReplayFlags shared;
+  std::vector<WhatIf> what_ifs;
+  bool stats = false;
+};
+
+RunFlags parse_run_flags(const Arguments& arguments) {
+  RunFlags flags;
+  CommandLine line("run -platform FILE [-hostfile FILE] -replay LIST [OPTIONS]",
+                   "Replays the traces on the platform, and logs the simulated time on standard error.");
+  line.option("--what-if", "KEY=V", "replay with a change, such as bandwidth=2 or network=ideal",
+              [&](const std::string& text) { flags.what_ifs.push_back(parse_what_if(text)); });
+  line.flag("--stats", "show the time and memory of each phase", flags.stats);
+  flags.shared = parse_replay_flags(std::move(line), arguments);
+  return flags;
+}
+
+/// Throws Error unless the replay has finished, and under --strict without a warning.
+void conclude_run(const ReplayResult& result, const Scenario& scenario, bool strict) {
+  show_diagnostics(result.warnings, strict);
+  if (result.outcome == ReplayResult::Outcome::finished) return;
+  throw Error(why_unfinished(result, *scenario.program), ExitStatus::failed);
+}
+
+}  // namespace
+
+ExitStatus run_command(const Arguments& arguments) {
+  PhaseStats stats;
+  RunFlags flags = parse_run_flags(arguments);
+  ScenarioRequest& request = flags.shared.request;
+  const LogSpec log_spec(flags.shared.log);
+  request.trace.keep_text = logs_actions(log_spec);
+
+  Inputs inputs;
+  Variant variant;
+  read_aloud(flags.shared.strict, [&](Diagnostics& diagnostics) {
+    inputs = load_inputs(flags.shared, stats, diagnostics);
+    variant = make_variant(request, inputs.scenario, flags.what_ifs, diagnostics);
+  });
+  OutputSet files([&] {
+    std::vector<std::string> all = input_files(request, inputs.scenario);
+    std::ranges::copy(variant.scenario.platform->files(), std::back_inserter(all));
+    return all;
+  });
+
+  const DeferredInterrupts deferred;
+  RunOutputs outputs(variant.scenario, log_spec, files, arguments);
+  write_start_lines(outputs.log(), flags.shared, inputs, variant.scenario);
+  const ReplayResult result = watched_replay(variant, outputs.observers(), !streams_actions(log_spec));
+  const double replay_seconds = stats.end_phase("replay");
+  outputs.log().flush();
+
+  ExitStatus status = ExitStatus::done;
+  try {
+    conclude_run(result, variant.scenario, flags.shared.strict);
+  } catch (const Error& error) {
+    print_error(error.what());
+    status = error.status();
+  }
+  if (status == ExitStatus::done) {
+    outputs.finish(result, replay_seconds);
+  } else {
+    outputs.abandon();
+  }
+  for (const std::string& name : files.partial_files()) {
+    print_error(to_text({.message = fmt::format("the output so far is in '{}'", name), .severity = Severity::notice}));
+  }
+  stats.end_phase("output");
+  if (flags.stats) {
+    print_error(stats.table() +
+                fmt::format("{} actions, {} messages\n", result.progress.actions, result.progress.messages));
+  }
+  return status;
+}
+
+}  // namespace mpr

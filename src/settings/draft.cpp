@@ -40,8 +40,10 @@ SizeTable smpi_bandwidth_factors() {
 
 Settings defaults_of_2013() {
   Settings settings;
-  settings.trace = {
-      .bare_wait_takes_receives_only = true, .second_datatype_serves_both = true, .surplus_ranks_are_normal = true};
+  settings.trace = {.bare_wait_takes_receives_only = true,
+                    .second_datatype_serves_both = true,
+                    .surplus_ranks_are_normal = true,
+                    .checks_receives = false};
   settings.platform = {.loopback_bandwidth = 498e6, .loopback_latency = 15e-6, .rules_of_2013 = true};
   settings.network.factor_scope = NetworkSettings::FactorScope::cap;
   settings.network.crosstraffic = false;

@@ -45,6 +45,11 @@ void search_path(Draft& draft, const Assignment& assignment) {
   draft.settings.platform.search_path.push_back(assignment.value);
 }
 
+/// SimGrid's "auto" measures the machine that it runs on, which a replay has no use for.
+void recording_speed(Draft& draft, const Assignment& assignment) {
+  if (assignment.value != "auto") draft.settings.trace.recording_speed = speed_value(assignment);
+}
+
 std::string text_value(const Assignment& assignment) { return assignment.value; }
 bool opposite_value(const Assignment& assignment) { return !boolean_value(assignment); }
 Bytes size_value(const Assignment& assignment) { return integer_value(assignment, Bytes{1} << 62); }
@@ -125,6 +130,7 @@ constexpr auto table = std::to_array<Setting>({
   {"smpi/init", "0", "seconds before each rank's first action", ranks<&RankSettings::init_delay, number_value>},
   {"smpi/simulate-computation", "yes", "no makes 'compute' free", ranks<&RankSettings::simulates_computation, boolean_value>},
   {"smpi/finalization-barrier smpi/barrier-finalization", "no", "ranks end with a barrier", call<&Draft::set_final_barrier>},
+  {"smpi/host-speed smpi/running-power", "1Gf", "flop/s that a second of an OTF2 archive stands for", recording_speed},
   {"smpi/display-timing", "no", "log the simulated and the real time at the end",
    store<&Settings::log, &LogStyle::shows_timing, boolean_value>},
 
@@ -169,7 +175,7 @@ constexpr auto table = std::to_array<Setting>({
   {"smpi/np", "", "on the command line, the same as -np", ignore},
   {"smpi/hostfile", "", "on the command line, the same as -hostfile", ignore},
   {"smpi/replay", "", "on the command line, the same as -replay", ignore},
-  {"smpi/map", "no", "on the command line, the same as -map", any_boolean},
+  {"smpi/map", "no", "the same as -map", store<&Settings::log, &LogStyle::shows_map, boolean_value>},
 
   {"network/optim", "Full", "no effect: shares are always those of Full", any_optim},
   {"cpu/optim", "Full", "likewise", any_optim},
@@ -183,14 +189,16 @@ constexpr auto table = std::to_array<Setting>({
   {"plugin", "", "no other value", only_empty},
   {"model-check model-check/replay", "no", "no other value", only_off},
 
-  {"smpi/host-speed smpi/running-power smpi/cpu-threshold smpi/wtime smpi/privatization smpi/privatize-global-variables "
-   "smpi/privatize-libs smpi/tmpdir smpi/keep-temps smpi/use-shared-malloc smpi/shared-malloc* "
-   "smpi/auto-shared-malloc-thresh smpi/display-allocs smpi/list-leaks smpi/pedantic smpi/errors-are-fatal "
-   "smpi/iprobe-cpu-usage smpi/buffering smpi/barrier-collectives smpi/papi-events smpi/trace-call-use-absolute-path "
-   "network/coordinates network/sender-gap host/solver contexts/* debug/* exception/cutpath verbose-exit clean-atexit "
-   "disk/* storage/* viva/* msg/* ns3/* gtnets/* model-check/* tracing/buffer tracing/onelink-only tracing/vm "
-   "tracing/msg/vm",
-   "", "", ignore},
+  {"smpi/cpu-threshold smpi/wtime smpi/privatization smpi/privatize-libs smpi/tmpdir smpi/keep-temps smpi/shared-malloc "
+   "smpi/shared-malloc-blocksize smpi/shared-malloc-hugepage smpi/auto-shared-malloc-thresh smpi/display-allocs "
+   "smpi/list-leaks smpi/pedantic smpi/errors-are-fatal smpi/iprobe-cpu-usage smpi/buffering smpi/papi-events "
+   "smpi/trace-call-use-absolute-path host/solver contexts/factory contexts/stack-size contexts/guard-size "
+   "contexts/nthreads contexts/synchro debug/* exception/cutpath disk/* tracing/vm",
+   "", "", ignore, Setting::Kind::idle},
+  {"smpi/privatize-global-variables smpi/use-shared-malloc smpi/barrier-collectives network/coordinates "
+   "network/sender-gap contexts/* verbose-exit clean-atexit storage/* viva/* msg/* ns3/* gtnets/* model-check/* "
+   "tracing/buffer tracing/onelink-only tracing/msg/vm",
+   "", "", ignore, Setting::Kind::dropped},
 });
 // clang-format on
 

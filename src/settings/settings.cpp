@@ -7,6 +7,7 @@
 
 #include "base/nearest_name.h"
 #include "base/split.h"
+#include "base/words.h"
 #include "settings/setting_table.h"
 #include "settings/values.h"
 
@@ -24,13 +25,18 @@ bool is_spelling(std::string_view typed, std::string_view key) {
   return std::ranges::equal(typed, key, {}, dashed, dashed);
 }
 
-const Setting* find_setting(std::string_view typed) {
+struct SettingMatch {
+  const Setting* setting = nullptr;
+  std::string_view key;  ///< As the table spells it.
+};
+
+SettingMatch find_setting(std::string_view typed) {
   for (const Setting& setting : setting_table()) {
-    for (const std::string_view key : split(setting.keys, " ")) {
-      if (is_spelling(typed, key)) return &setting;
+    for (std::string_view keys = setting.keys; !keys.empty();) {
+      if (const std::string_view key = take_word(keys); is_spelling(typed, key)) return {&setting, key};
     }
   }
-  return nullptr;
+  return {};
 }
 
 Diagnostic unknown_setting(const Assignment& assignment) {
@@ -70,7 +76,7 @@ std::string wrapped(std::string_view words) {
 Settings make_settings(Profile profile, const std::vector<Assignment>& assignments, Diagnostics& diagnostics) {
   std::vector<std::pair<const Setting*, const Assignment*>> known;
   for (const Assignment& assignment : assignments) {
-    if (const Setting* setting = find_setting(assignment.key)) {
+    if (const Setting* setting = find_setting(assignment.key).setting) {
       known.emplace_back(setting, &assignment);
     } else {
       diagnostics.error(unknown_setting(assignment));
@@ -109,9 +115,14 @@ std::vector<Assignment> split_assignments(std::string_view argument) {
 }
 
 std::string_view canonical_key(std::string_view key) {
-  const Setting* setting = find_setting(key);
-  if (setting == nullptr) return {};
-  return setting->meaning.empty() ? key : setting->key();  // the ignored keys share a row, not a meaning
+  const auto [setting, listed] = find_setting(key);
+  if (setting == nullptr || setting->kind == Setting::Kind::single) return setting == nullptr ? "" : setting->key();
+  return listed.ends_with('*') ? key : listed;
+}
+
+bool is_dropped_key(std::string_view key) {
+  const Setting* setting = find_setting(key).setting;
+  return setting != nullptr && setting->kind == Setting::Kind::dropped;
 }
 
 std::string settings_help() {
@@ -120,8 +131,10 @@ std::string settings_help() {
       "  {:32}{:18}{}\n",
       "KEY", "DEFAULT", "MEANING");
   for (const Setting& setting : setting_table()) {
-    if (setting.meaning.empty()) {
-      text += fmt::format("\nAccepted, with no bearing on a replay:{}\n", wrapped(setting.keys));
+    if (setting.kind != Setting::Kind::single) {
+      const char* title = setting.kind == Setting::Kind::idle ? "Accepted, with no bearing on a replay"
+                                                              : "Likewise, from other releases";
+      text += fmt::format("\n{}:{}\n", title, wrapped(setting.keys));
       continue;
     }
     text += fmt::format("  {:32}{:18}{}\n", setting.key(), setting.default_value, setting.meaning);

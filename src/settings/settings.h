@@ -31,6 +31,8 @@ struct TraceSettings {
   bool second_datatype_serves_both = false;
   /// 2013: lines of ranks beyond -np are dropped without a warning.
   bool surplus_ranks_are_normal = false;
+  /// Whether sizes that disagree are an error; not so in 2013.
+  bool checks_receives = true;
   double recording_speed = 1e9;  ///< Flop/s that a second of an OTF2 archive stands for.
 
   bool operator==(const TraceSettings&) const = default;
@@ -42,6 +44,8 @@ struct PlatformSettings {
   std::vector<std::string> search_path;  ///< Where profile files are sought.
   /// 2013: the routing and profile rules of that era, as docs/platforms.md lists them.
   bool rules_of_2013 = false;
+
+  bool operator==(const PlatformSettings&) const = default;
 };
 
 struct NetworkSettings {
@@ -114,6 +118,7 @@ struct RankSettings {
 struct LogStyle {
   bool numbers_processes = true;  ///< A rank's process number is rank + 1; in 2013 it is always 0.
   bool short_total = false;       ///< 2013: "Simulation time" has six significant digits, not six decimals.
+  bool shows_map = false;         ///< smpi/map
   bool shows_timing = false;      ///< smpi/display-timing
 };
 
@@ -173,6 +178,9 @@ std::vector<Assignment> split_assignments(std::string_view argument);
 
 /// SimGrid 3.32's spelling of a key of any era; empty if the key is unknown.
 std::string_view canonical_key(std::string_view key);
+
+/// Whether SimGrid 3.32 no longer has this key, which has no bearing on a replay.
+bool is_dropped_key(std::string_view key);
 
 /// Every setting with its default, its meaning and its other spellings.
 std::string settings_help();

@@ -1,39 +1,23 @@
 #include "settings/values.h"
 
 #include <fmt/core.h>
-#include <strings.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <optional>
 
 #include "base/nearest_name.h"
 #include "base/split.h"
+#include "base/units.h"
+#include "base/words.h"
 
 namespace mpr {
 namespace {
 
 constexpr std::int64_t largest_threshold = std::int64_t{1} << 62;
 
-/// A platform's <config> may spread a table over several lines.
-std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
-
-std::optional<double> to_number(std::string_view text) {
-  text = trimmed(text);
-  if (text.starts_with('+')) text.remove_prefix(1);
-  double number = 0;
-  const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (fault != std::errc() || end != text.data() + text.size() || !std::isfinite(number)) return std::nullopt;
-  return number;
-}
-
 double number_in(const Assignment& assignment, std::string_view text) {
-  const std::optional<double> number = to_number(text);
+  const std::optional<double> number = parse_finite(trimmed(text));
   if (!number) {
     refuse_value(assignment, fmt::format("'{}' is not a number", text), "write it like 0.5 or 1e-6, without a unit");
   }
@@ -44,6 +28,12 @@ double positive_in(const Assignment& assignment, std::string_view text) {
   const double number = number_in(assignment, text);
   if (number <= 0) refuse_value(assignment, fmt::format("'{}' is not above 0", text), "give a positive number");
   return number;
+}
+
+double quantity_in(const Assignment& assignment, std::string_view text, Quantity quantity) {
+  const std::optional<Figure> figure = parse_figure(trimmed(text), quantity);
+  if (!figure) refuse_value(assignment, fmt::format("cannot read '{}'", text), how_to_write(quantity));
+  return figure->value();
 }
 
 std::int64_t integer_in(const Assignment& assignment, std::string_view text, std::int64_t largest) {
@@ -92,6 +82,13 @@ double number_value(const Assignment& assignment) {
 
 double positive_value(const Assignment& assignment) { return positive_in(assignment, assignment.value); }
 
+double speed_value(const Assignment& assignment) {
+  const double speed = quantity_in(assignment, assignment.value, Quantity::speed);
+  if (speed <= 0)
+    refuse_value(assignment, fmt::format("'{}' is not above 0", assignment.value), "give a speed such as 2Gf");
+  return speed;
+}
+
 std::int64_t integer_value(const Assignment& assignment, std::int64_t largest) {
   return integer_in(assignment, assignment.value, largest);
 }
@@ -112,7 +109,7 @@ std::size_t choice_value(const Assignment& assignment, std::initializer_list<std
   std::string listed;
   std::size_t place = 0;
   for (const std::string_view choice : choices) {
-    if (choice.size() == value.size() && strncasecmp(choice.data(), value.data(), value.size()) == 0) return place;
+    if (same_ignoring_case(choice, value)) return place;
     if (choice.size() > 1) nearest.offer(choice);
     listed += fmt::format("{}{}", place++ == 0 ? "" : ", ", choice);
   }
@@ -132,7 +129,8 @@ SizeTable factor_value(const Assignment& assignment) {
 SizeTable overhead_value(const Assignment& assignment) {
   // A fitted line may well have a negative term; a rank sleeps only where the sum is positive.
   const auto read_row = [&](const std::vector<std::string_view>& parts) {
-    return SizeTable::Row{.constant = number_in(assignment, parts[1]), .per_byte = number_in(assignment, parts[2])};
+    return SizeTable::Row{.constant = quantity_in(assignment, parts[1], Quantity::time),
+                          .per_byte = quantity_in(assignment, parts[2], Quantity::time)};
   };
   return {.rows = rows_of(assignment, 3, "THRESHOLD:SECONDS:SECONDS_A_BYTE", read_row)};
 }

@@ -17,6 +17,8 @@ bool boolean_value(const Assignment& assignment);
 /// Finite and not negative.
 double number_value(const Assignment& assignment);
 double positive_value(const Assignment& assignment);
+/// Flop/s, with or without a unit.
+double speed_value(const Assignment& assignment);
 std::int64_t integer_value(const Assignment& assignment, std::int64_t largest);
 /// Exactly `count` positive numbers between semicolons.
 std::vector<double> list_value(const Assignment& assignment, std::size_t count);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "mpi/collectives/choices.h"
 #include "platform/hostfile.h"
 
 namespace mpr {
@@ -22,14 +23,28 @@ void warn_of_ignored_model(const Assignment& property, Diagnostics& diagnostics)
                     .remedy = fmt::format("add --cfg=network/model:{} to use that model", property.value)});
 }
 
+/// A misspelt name is better found before a long trace is read.
+void check_algorithms(const CollectiveSettings& settings, Diagnostics& diagnostics) {
+  try {
+    const coll::Choices checked(settings);
+  } catch (const Error& error) {
+    diagnostics.error(error.diagnostic());
+  }
+}
+
 }  // namespace
 
 Configuration configure(const ScenarioRequest& request, Diagnostics& diagnostics) {
-  Configuration configuration;
+  if (request.platform.empty()) return configure(request, std::nullopt, diagnostics);
+  return configure(request, PlatformFile(request.platform), diagnostics);
+}
+
+Configuration configure(const ScenarioRequest& request, std::optional<PlatformFile> parsed, Diagnostics& diagnostics) {
+  Configuration configuration{.platform_file = std::move(parsed)};
   std::vector<Assignment> assignments = request.assignments;
-  if (!request.platform.empty()) {
+  if (configuration.platform_file) {
     const std::vector<Assignment> by_launcher = launcher_assignments(request.profile);
-    for (const Assignment& property : configuration.platform_file.emplace(request.platform).config()) {
+    for (const Assignment& property : configuration.platform_file->config()) {
       const std::string_view key = canonical_key(property.key);
       const bool by_user = !key.empty() && sets_key(request.assignments, key);
       if (by_user || sets_key(by_launcher, key)) {
@@ -42,6 +57,7 @@ Configuration configure(const ScenarioRequest& request, Diagnostics& diagnostics
     }
   }
   configuration.settings = make_settings(request.profile, assignments, diagnostics);
+  check_algorithms(configuration.settings.collectives, diagnostics);
   return configuration;
 }
 

@@ -43,6 +43,8 @@ struct Configuration {
 };
 
 Configuration configure(const ScenarioRequest& request, Diagnostics& diagnostics);
+/// With `parsed` in place of the request's platform.
+Configuration configure(const ScenarioRequest& request, std::optional<PlatformFile> parsed, Diagnostics& diagnostics);
 
 /// A platform, and its hosts in the order in which ranks take them.
 struct Machine {

@@ -1,0 +1,42 @@
+#include "cli/load_inputs.h"
+
+#include <optional>
+#include <utility>
+
+#include "cli/console.h"
+#include "cli/progress_line.h"
+
+namespace mpr {
+
+Inputs load_inputs(const ReplayFlags& flags, PhaseStats& stats, Diagnostics& diagnostics) {
+  const ScenarioRequest& request = flags.request;
+  for (const Diagnostic& warning : flags.warnings) diagnostics.warn(warning);
+  ProgressLine progress("reading " + request.platform);
+  Configuration configuration = configure(request, diagnostics);
+  // The platform comes first, so that its faults do not wait for a long trace; an invented one needs the rank count.
+  std::optional<Machine> machine;
+  if (configuration.platform_file) machine = load_machine(request, configuration, 0, diagnostics);
+  stats.end_phase("platform");
+
+  progress.update("reading " + request.trace.path);
+  auto program =
+      std::make_shared<const Program>(read_program(request.trace, configuration.settings.trace, diagnostics));
+  if (!machine) machine = load_machine(request, configuration, program->rank_count(), diagnostics);
+  stats.end_phase("trace");
+  return {make_scenario(*machine, std::move(program), std::move(configuration.settings)),
+          std::move(configuration.from_platform), std::move(configuration.overridden), machine->slots.size()};
+}
+
+Scenario load_scenario(const ReplayFlags& flags) {
+  Scenario scenario;
+  read_aloud(flags.strict, [&](Diagnostics& diagnostics) {
+    PhaseStats unused;
+    scenario = load_inputs(flags, unused, diagnostics).scenario;
+    if (!scenario.settings.tracing.enabled) return;
+    diagnostics.warn(
+        {.message = "tracing has no effect on this subcommand", .remedy = "mpireplay run writes the trace"});
+  });
+  return scenario;
+}
+
+}  // namespace mpr

@@ -1,0 +1,33 @@
+#include "cli/run_outputs.h"
+
+namespace mpr {
+
+RunOutputs::RunOutputs(const Scenario& scenario, const LogSpec& spec, OutputSet& files, const Arguments& arguments)
+    : scenario_(scenario), files_(files), log_(spec, files), total_(log_, scenario) {
+  if (logs_actions(spec)) actions_.emplace(log_, scenario);
+  const TracingSettings& tracing = scenario.settings.tracing;
+  if (!tracing.enabled || tracing.format != TracingSettings::Format::paje) return;
+  std::string command = "mpireplay";
+  for (const std::string& word : arguments) command.append(" ").append(word);
+  paje_.emplace(scenario, files, "mpireplay-" MPIREPLAY_VERSION, command);
+}
+
+std::vector<Observer*> RunOutputs::observers() {
+  std::vector<Observer*> all = paje_ ? paje_->observers() : std::vector<Observer*>();
+  if (actions_) all.push_back(&*actions_);
+  all.push_back(&total_);
+  return all;
+}
+
+void RunOutputs::finish(const ReplayResult& result, double real_seconds) {
+  if (paje_) paje_->commit(Completion::whole);
+  total_.write(result.progress.now, real_seconds);
+  log_.commit(Completion::whole);
+}
+
+void RunOutputs::abandon() {
+  if (paje_) paje_->commit(Completion::partial);
+  log_.commit(Completion::partial);
+}
+
+}  // namespace mpr

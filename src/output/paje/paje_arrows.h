@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "output/paje/paje_ranks.h"
+#include "replay/observer.h"
+
+namespace mpr {
+
+/// The messages' arrows in a Paje file. Readers refuse an arrow with one end, so each one that starts is ended, and
+/// the two ends are tied by the message itself, never by its tag.
+class PajeArrows {
+ public:
+  PajeArrows(PajeFile& file, const PajeRanks& ranks, const Scenario& scenario);
+
+  /// Starts the arrow of a sending action as the action starts, ahead of its overhead and its message.
+  void start(Rank rank, const Side& send);
+  void posted(const MessageView& message);
+  void received(const MessageView& message);
+  /// Ends the arrows of the messages that the rank's action has received.
+  void end_action(Rank rank);
+  /// Ends those that were never received.
+  void close();
+
+ private:
+  struct Arrow {
+    std::int64_t number = 0;
+    Rank source = 0;
+    Rank destination = 0;
+    std::int32_t tag = 0;
+  };
+  struct RankArrows {
+    std::optional<Arrow> unposted;
+    std::vector<Arrow> received;
+  };
+
+  RankArrows& arrows_of(Rank rank) { return by_rank_[static_cast<std::size_t>(rank)]; }
+  Arrow draw_start(Rank source, Rank destination, std::int32_t tag, Bytes bytes);
+  void draw_end(const Arrow& arrow);
+  char* put_key(char* out, const Arrow& arrow) const;
+
+  PajeFile& file_;
+  const PajeRanks& ranks_;
+  bool internals_;
+  std::int64_t count_ = 0;
+  std::vector<RankArrows> by_rank_;
+  std::unordered_map<std::uint64_t, Arrow> by_serial_;
+};
+
+}  // namespace mpr

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "output/output_set.h"
+#include "replay/observer.h"
+#include "replay/scenario.h"
+
+namespace mpr {
+
+/// Writes the Paje file that the scenario's tracing settings describe. The scenario outlives it.
+class PajeTrace {
+ public:
+  /// `program` and `command` are for the first two lines. Throws Error.
+  PajeTrace(const Scenario& scenario, OutputSet& outputs, std::string_view program, std::string_view command);
+  PajeTrace(const PajeTrace&) = delete;
+  PajeTrace& operator=(const PajeTrace&) = delete;
+  ~PajeTrace();
+
+  /// All of them, in this order, are to observe the replay.
+  std::vector<Observer*> observers();
+  /// Ends whatever is open at the time that the replay has reached, so that a partial file is as readable as any.
+  void commit(Completion completion);
+
+ private:
+  class Writer;
+  std::unique_ptr<Writer> writer_;
+};
+
+}  // namespace mpr
