@@ -29,7 +29,7 @@ void take_settings(ScenarioRequest& request, const std::string& argument) {
       {.message = fmt::format("bad value '{}' for {}", value, option), .remedy = fmt::format("give {}", choices)});
 }
 
-std::optional<Dialect> dialect_named(const std::string& name) {
+std::optional<Dialect> chosen_dialect(const std::string& name) {
   if (name == "2013") return Dialect::of_2013;
   if (name == "intermediate") return Dialect::intermediate;
   if (name == "current") return Dialect::current;
@@ -37,7 +37,7 @@ std::optional<Dialect> dialect_named(const std::string& name) {
   return std::nullopt;
 }
 
-Profile profile_named(const std::string& name) {
+Profile chosen_profile(const std::string& name) {
   if (name != "2013" && name != "current") refuse_choice("--compat", name, "2013 or current");
   return name == "2013" ? Profile::of_2013 : Profile::current;
 }
@@ -129,9 +129,9 @@ void add_trace_options(CommandLine& line, ScenarioRequest& request) {
   line.option("-np -n", "N", "the number of ranks (default: those of the traces)",
               [&request](const std::string& value) { take_rank_count(request, value); });
   line.option("--dialect", "NAME", "of the traces: 2013, intermediate, current or auto (the default)",
-              [&request](const std::string& value) { request.trace.dialect = dialect_named(value); });
+              [&request](const std::string& value) { request.trace.dialect = chosen_dialect(value); });
   line.option("--compat", "2013", "behave as the SimGrid of October 2013",
-              [&request](const std::string& value) { request.profile = profile_named(value); });
+              [&request](const std::string& value) { request.profile = chosen_profile(value); });
   line.option("--cfg", "KEY:VALUE", "change a setting",
               [&request](const std::string& value) { take_settings(request, value); });
   line.flag("--help-cfg", "list the settings", [] { throw Answer(settings_help()); });
