@@ -7,6 +7,7 @@
 #include <cmath>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "base/words.h"
 
@@ -76,6 +77,19 @@ std::optional<double> unit_value(std::string_view unit, Quantity quantity) {
   return speed_unit(unit);
 }
 
+std::vector<std::string> unit_names(Quantity quantity) {
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < decimal_prefixes.size(); ++i) {
+    if (quantity == Quantity::time) names.emplace_back(time_units.at(i).first);
+    if (quantity == Quantity::speed) names.push_back(fmt::format("{}f", decimal_prefixes.at(i)));
+    if (quantity != Quantity::bandwidth) continue;
+    for (const std::string_view prefix : {decimal_prefixes.at(i), binary_prefixes.at(i)}) {
+      names.insert(names.end(), {fmt::format("{}Bps", prefix), fmt::format("{}bps", prefix)});
+    }
+  }
+  return names;
+}
+
 /// Removes the number from the front of `text`.
 std::optional<double> take_finite(std::string_view& text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
@@ -130,13 +144,11 @@ std::optional<Figure> parse_figure(std::string_view text, Quantity quantity) {
   return Figure{*number, *unit};
 }
 
-std::string_view base_unit(Quantity quantity) {
-  switch (quantity) {
-    case Quantity::time: return "s";
-    case Quantity::bandwidth: return "Bps";
-    case Quantity::speed: break;
+std::string to_text(const Figure& figure, Quantity quantity) {
+  for (const std::string& unit : unit_names(quantity)) {
+    if (unit_value(unit, quantity) == figure.unit) return fmt::format("{}{}", figure.number, unit);
   }
-  return "f";
+  return to_text({figure.value()}, quantity);
 }
 
 std::string_view how_to_write(Quantity quantity) {

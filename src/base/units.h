@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace mpr {
@@ -26,8 +27,8 @@ std::optional<double> parse_finite(std::string_view text);
 /// Reads a finite number with an optional unit, such as "1.25GBps" or "50 us".
 std::optional<Figure> parse_figure(std::string_view text, Quantity quantity);
 
-/// "s", "Bps" or "f": the unit of a bare number.
-std::string_view base_unit(Quantity quantity);
+/// With a unit that SimGrid knows, and so that it reads back as the same value.
+std::string to_text(const Figure& figure, Quantity quantity);
 
 /// A remedy that says how to write the quantity.
 std::string_view how_to_write(Quantity quantity);

@@ -10,6 +10,7 @@
 
 namespace mpr {
 
+class CompiledPlatform;
 class XmlFiles;
 
 /// A platform file, parsed but not yet built: its <config> has a say in the settings that building needs.
@@ -23,10 +24,19 @@ class PlatformFile {
   std::vector<Assignment> config() const;
   /// If `diagnostics` keeps going after an error, the result serves only to check a hostfile against.
   Platform build(const PlatformSettings& settings, Diagnostics& diagnostics, const PlatformLimits& limits = {}) const;
+  /// Writes the same platform in version 4.1, as SimGrid 3.32 wants it: includes spliced in, settings in today's
+  /// spelling, and the profiles of links in files STEM-N.profile beside it. Throws Error at the first fault.
+  void write_modern(const std::string& path, Diagnostics& diagnostics,
+                    const std::vector<std::string>& search_path = {}) const;
 
  private:
+  /// One of the two is null.
   std::shared_ptr<const XmlFiles> xml_;
+  std::shared_ptr<const CompiledPlatform> compiled_;
 };
+
+/// Whether the file is a shared object, which only libsimgrid can load.
+bool is_compiled_platform(const std::string& path);
 
 /// What smpirun stands in for a missing -platform: hosts host1 to hostN.
 Platform default_platform(Rank host_count);

@@ -82,7 +82,7 @@ void Element::gather(const XmlFile& file, pugi::xml_node parent, std::vector<Ele
     const ElementRule* rule = find_element_rule(node.name());
     if (rule != nullptr && rule->tag == Tag::include) {
       const XmlFile& included = reading_->files.included_by(node);
-      gather(included, included.platform().empty() ? included.root() : included.platform(), children);
+      gather(included, included.content(), children);
       Element(*reading_, file, node, *rule).children();
     } else if (admits(file, node, rule)) {
       const Element child(*reading_, file, node, *rule);

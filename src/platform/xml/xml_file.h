@@ -23,6 +23,8 @@ class XmlFile {
   pugi::xml_node root() const { return document_; }
   /// Null if the file is a fragment that some other file includes.
   pugi::xml_node platform() const;
+  /// The node whose children an <include> stands for.
+  pugi::xml_node content() const { return platform().empty() ? root() : platform(); }
 
   SourceLine where(pugi::xml_node node) const;
   SourceLine where(pugi::xml_attribute attribute) const;
