@@ -89,7 +89,6 @@ void Analyser::busy_ended(Seconds now, Rank rank, Busy why, Seconds started) {
 void Analyser::unblocked(Seconds now, Rank rank, Seconds since, const MessageView& message, Role role) {
   if (ranks_[rank].phase == Phase::finished) return;
   Stall& stall = extend_stall(rank, since, now);
-  if (message.departed > now) return;  // a background collective without messages
   stall.caused = date_of(message.departed);
   stall.cause = cause_of(message);
   if (stall.caused > stall.met) {

@@ -1,3 +1,120 @@
-#include "cli/commands.h"
+#include <fmt/core.h>
 
-mpr::ExitStatus mpr::report_command(const Arguments& /*arguments*/) { throw Error({.message = "report is not built yet"}); }
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/interrupt.h"
+#include "cli/progress_line.h"
+#include "cli/replay_flags.h"
+#include "output/output_set.h"
+#include "output/perfetto.h"
+#include "report/figures.h"
+#include "report/report_html.h"
+#include "report/report_json.h"
+#include "report/report_text.h"
+#include "study/explain.h"
+
+namespace mpr {
+namespace {
+
+struct ReportFlags {
+  std::string json;
+  std::string html;
+  std::string perfetto;
+  std::size_t rows = 32;
+  std::vector<WhatIf> what_ifs;
+  ReplayFlags replay;
+
+  std::ptrdiff_t files_on_standard_output() const {
+    return std::ranges::count_if(std::array{json, html, perfetto},
+                                 [](const std::string& path) { return path == "-" || path == "/dev/stdout"; });
+  }
+};
+
+ReportFlags parse_report_flags(const Arguments& arguments) {
+  ReportFlags flags;
+  CommandLine line("report FLAGS [--json FILE] [--html FILE] [--perfetto FILE]",
+                   "Replays, and explains where the time went and what would save some. The text goes to standard "
+                   "output, unless a FILE is '-' and takes its place.");
+  line.option("--json", "FILE", "also write the report as JSON, for programs and for diff", flags.json);
+  line.option("--html", "FILE", "also write it as one web page, with a timeline", flags.html);
+  line.option("--perfetto", "FILE", "write the full timeline, for ui.perfetto.dev", flags.perfetto);
+  line.option("--rows", "N", "the most rows of a table in the text (default 32)",
+              [&](const std::string& value) { flags.rows = whole_number("--rows", value, 1, INT32_MAX); });
+  line.option("--what-if", "KEY=V", "report on a changed run, such as bandwidth=2; may be repeated",
+              [&](const std::string& value) { flags.what_ifs.push_back(parse_what_if(value)); });
+  flags.replay = parse_replay_flags(line, arguments);
+  if (flags.files_on_standard_output() > 1) line.refuse("only one output can go to standard output");
+  return flags;
+}
+
+Variant load_report_variant(const ReportFlags& flags) {
+  Diagnostics diagnostics;
+  Variant variant = make_variant(flags.replay.request, load_scenario(flags.replay), flags.what_ifs, diagnostics);
+  show_diagnostics(diagnostics.all(), flags.replay.strict);
+  return variant;
+}
+
+Explanation explain_with_progress(const Variant& variant, ExplainOptions options, bool strict) {
+  Explained explained = [&] {
+    const DeferredInterrupts deferred;
+    ProgressLine line("replaying");
+    options.keep_going = [&](double share_done) {
+      if (line.is_visible()) line.update(fmt::format("replaying the run and its fixes: {}", percent_text(share_done)));
+      return !interrupted();
+    };
+    return explain(variant, options);
+  }();
+  show_diagnostics(explained.run.warnings, strict);
+  if (explained.run.failure) throw Error(*explained.run.failure, ExitStatus::failed);
+  if (!explained.explanation) throw Error({.message = "interrupted, so there is no report"}, ExitStatus::failed);
+  return std::move(*explained.explanation);
+}
+
+void finish_perfetto(PerfettoWriter& writer, const Analysis& analysis) {
+  for (const PathLeg& leg : analysis.critical_path.legs) {
+    writer.add_to_critical_path(analysis.origin + leg.start, analysis.origin + leg.end, leg.rank, leg.computing);
+  }
+  writer.finish();
+}
+
+std::string report_subject(const ReportFlags& flags) {
+  std::string subject = flags.replay.request.trace.path;
+  for (const auto& [key, value] : flags.what_ifs) subject += fmt::format(", {}={}", key, value);
+  return subject;
+}
+
+}  // namespace
+
+ExitStatus report_command(const Arguments& arguments) {
+  const ReportFlags flags = parse_report_flags(arguments);
+  const Variant variant = load_report_variant(flags);
+
+  // Opened first, so that a bad name does not cost the replays.
+  OutputSet outputs([&] { return input_files(flags.replay.request, variant.scenario); });
+  const auto open = [&](const std::string& path) {
+    return path.empty() ? std::nullopt : std::optional(outputs.open(path));
+  };
+  std::optional<OutputFile> json = open(flags.json);
+  std::optional<OutputFile> html = open(flags.html);
+  std::optional<OutputFile> perfetto = open(flags.perfetto);
+
+  ExplainOptions options{.with_timeline = html.has_value()};
+  std::optional<PerfettoWriter> perfetto_writer;
+  if (perfetto) options.observers.push_back(&perfetto_writer.emplace(perfetto->writer(), variant.scenario));
+  const Explanation explanation = explain_with_progress(variant, std::move(options), flags.replay.strict);
+
+  if (json) json->write(report_json(explanation));
+  if (html) html->write(report_html(explanation, report_subject(flags)));
+  if (perfetto_writer) finish_perfetto(*perfetto_writer, explanation.analysis);
+  for (std::optional<OutputFile>* file : {&json, &html, &perfetto}) {
+    if (*file) (*file)->commit();
+  }
+  if (flags.files_on_standard_output() == 0) print(report_text(explanation, flags.rows));
+  return ExitStatus::done;
+}
+
+}  // namespace mpr

@@ -1,0 +1,150 @@
+#include "output/perfetto.h"
+
+#include <fmt/compile.h>
+
+#include <nlohmann/json.hpp>
+
+#include "output/number_text.h"
+
+namespace mpr {
+namespace {
+
+std::string json_quoted(const std::string& text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+bool has_own_slice(ActionKind kind) {
+  return kind != ActionKind::enter && kind != ActionKind::leave && kind != ActionKind::location &&
+         kind != ActionKind::remark;
+}
+
+std::string side_arguments(std::string_view peer_key, const Side& side) {
+  if (side.peer < 0 || side.count < 0) return "";
+  return fmt::format(FMT_COMPILE(R"(,"{0}":{1},"bytes {0}":{2})"), peer_key, side.peer, side.bytes());
+}
+
+std::string slice_arguments(const Action& action) {
+  std::string arguments = fmt::format(FMT_COMPILE(R"("line":{})"), action.line);
+  const ActionKind kind = action.kind;
+  if (kind == ActionKind::compute) arguments += fmt::format(FMT_COMPILE(R"(,"flops":{})"), action.amount);
+  if (kind == ActionKind::send || kind == ActionKind::isend || kind == ActionKind::send_recv) {
+    arguments += side_arguments("to", action.send);
+  }
+  if (kind == ActionKind::recv || kind == ActionKind::irecv || kind == ActionKind::send_recv) {
+    arguments += side_arguments("from", action.receive);
+  }
+  return arguments;
+}
+
+/// The same at both ends of an arrow, which is how Perfetto joins them.
+std::string arrow_members(const MessageView& message) {
+  return fmt::format(FMT_COMPILE(R"(,"cat":"mpi","name":"message","id":{},"bp":"e")"), message.serial);
+}
+
+}  // namespace
+
+PerfettoWriter::PerfettoWriter(BufferedWriter& output, const Scenario& scenario)
+    : output_(output), critical_path_{.process = 1, .thread = 1} {
+  for (const std::string& name : scenario.program->names()) quoted_names_.add(json_quoted(name));
+
+  output_.write(R"({"displayTimeUnit":"ns","traceEvents":[)"
+                "\n"
+                R"({"ph":"M","pid":1,"tid":1,"name":"process_name","args":{"name":"Critical path"}})");
+  // Perfetto takes a thread with a process's number for that process's main thread, so all draw from one count.
+  std::uint32_t last_number = critical_path_.thread;
+  IdVector<HostId, std::uint32_t> processes(scenario.platform->hosts().size());
+  for (const HostId host : scenario.placement) {
+    const bool is_first = processes[host] == 0;
+    ++last_number;
+    if (is_first) processes[host] = last_number;
+    const Track track{.process = processes[host], .thread = last_number};
+    if (is_first) name_track(track, "process", scenario.platform->name_of(host));
+    name_track(track, "thread", fmt::format("rank {}", tracks_.size()));
+    tracks_.push_back(track);
+  }
+}
+
+void PerfettoWriter::add_to_critical_path(Seconds start, Seconds end, Rank rank, bool computing) {
+  open_slice(critical_path_, start, fmt::format(R"("{} rank {}")", computing ? "computing on" : "network to", rank));
+  close_slice(critical_path_, end);
+}
+
+void PerfettoWriter::finish() { output_.write("\n]}\n"); }
+
+void PerfettoWriter::rank_started(Seconds now, Rank rank) {
+  // Arrows need a slice to end in, also those that come after the rank's last line.
+  open_slice(tracks_[rank], now, R"("run")");
+}
+
+void PerfettoWriter::action_started(Seconds now, Rank rank, const Action& action) {
+  Track& track = tracks_[rank];
+  track.in_call = action.kind != ActionKind::compute && action.kind != ActionKind::sleep;
+  if (action.kind == ActionKind::enter) open_slice(track, now, quoted_names_[action.name]);
+  if (action.kind == ActionKind::leave) close_slice(track, now);
+  if (action.kind == ActionKind::location) {
+    write_event(track, 'i', now, R"(,"s":"t","name":)" + quoted_names_[action.name]);
+  }
+  if (has_own_slice(action.kind)) {
+    open_slice(track, now, fmt::format(FMT_COMPILE(R"("{}")"), keyword_of(action)), slice_arguments(action));
+  }
+}
+
+void PerfettoWriter::action_ended(Seconds now, Rank rank, const Action& action, Seconds /*started*/) {
+  if (has_own_slice(action.kind)) close_slice(tracks_[rank], now);
+}
+
+void PerfettoWriter::rank_finished(Seconds now, Rank rank) {
+  while (tracks_[rank].open_slices > 0) close_slice(tracks_[rank], now);
+}
+
+void PerfettoWriter::busy_ended(Seconds now, Rank rank, Busy why, Seconds started) {
+  Track& track = tracks_[rank];
+  if (track.open_slices == 0 || now == started || (why != Busy::overhead && !track.in_call)) return;
+  open_slice(track, started, why == Busy::overhead ? R"("overhead")" : R"("compute")");
+  close_slice(track, now);
+}
+
+void PerfettoWriter::unblocked(Seconds /*now*/, Rank rank, Seconds since, const MessageView& message, Role role) {
+  Track& track = tracks_[rank];
+  if (track.open_slices == 0 || message.departed <= since) return;
+  open_slice(track, since, R"("waiting")",
+             fmt::format(FMT_COMPILE(R"("for":{})"), role == Role::receiver ? message.source : message.destination));
+  close_slice(track, message.departed);
+}
+
+void PerfettoWriter::message_posted(Seconds now, const MessageView& message, Role role) {
+  if (role != Role::sender || tracks_[message.source].open_slices == 0) return;
+  write_event(tracks_[message.source], 's', now, arrow_members(message));
+}
+
+void PerfettoWriter::message_received(Seconds now, const MessageView& message) {
+  if (tracks_[message.destination].open_slices == 0) return;
+  write_event(tracks_[message.destination], 'f', now, arrow_members(message));
+}
+
+void PerfettoWriter::name_track(const Track& track, std::string_view what, const std::string& name) {
+  write_event(track, 'M', 0, fmt::format(R"(,"name":"{}_name","args":{{"name":{}}})", what, json_quoted(name)));
+}
+
+void PerfettoWriter::write_event(const Track& track, char phase, Seconds date, std::string_view members) {
+  constexpr std::size_t longest_head = 64 + longest_fixed;
+  char* const head_end = fmt::format_to(output_.reserve(longest_head),
+                                        FMT_COMPILE(",\n"
+                                                    R"({{"ph":"{}","pid":{},"tid":{},"ts":)"),
+                                        phase, track.process, track.thread);
+  output_.filled_to(put_fixed(head_end, date * 1e6, 3));  // microseconds
+  output_.write(members);
+  output_.write("}");
+}
+
+void PerfettoWriter::open_slice(Track& track, Seconds date, std::string_view name, std::string_view arguments) {
+  ++track.open_slices;
+  write_event(track, 'B', date, fmt::format(FMT_COMPILE(R"(,"name":{},"args":{{{}}})"), name, arguments));
+}
+
+void PerfettoWriter::close_slice(Track& track, Seconds date) {
+  --track.open_slices;
+  write_event(track, 'E', date);
+}
+
+}  // namespace mpr
