@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "mpi/collectives/call.h"
+#include "trace/action.h"
 
 namespace mpr::coll {
 

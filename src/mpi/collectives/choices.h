@@ -5,6 +5,7 @@
 
 #include "mpi/collectives/call.h"
 #include "settings/settings.h"
+#include "trace/action.h"
 
 namespace mpr::coll {
 

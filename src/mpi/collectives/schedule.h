@@ -5,13 +5,12 @@
 #include <utility>
 
 #include "base/types.h"
-#include "trace/action.h"
 
 namespace mpr {
 
-/// A schedule keeps its non-blocking operations in a few first-in, first-out lanes, so as to wait for some of them.
+/// A schedule keeps its non-blocking operations in two first-in, first-out lanes, so as to wait for some of them.
 using Lane = std::uint8_t;
-inline constexpr Lane lane_count = 4;
+inline constexpr Lane lane_count = 2;
 
 /// One thing that a member of a collective does. Peers count within the communicator.
 struct Step {
@@ -22,16 +21,12 @@ struct Step {
     irecv,     ///< Joins `lane`.
     exchange,  ///< Sends to `peer` and receives from `source`; free if both are the caller.
     wait,      ///< For the oldest of `lane`, if there is one.
-    wait_any,  ///< For the first of `lane` to finish, if there is one.
     wait_all,  ///< For all of `lane`.
     compute,   ///< The flops of the action, even if they are 0.
   };
 
   Kind kind = Kind::wait_all;
   Lane lane = 0;
-  SendMode mode = SendMode::standard;
-  /// Added to the collective's own tag, where an algorithm needs messages to overtake each other. Below 256.
-  std::uint8_t channel = 0;
   Rank peer = 0;
   Rank source = 0;
   Bytes bytes = 0;  ///< Of the message sent; on a receive, the size that it expects.

@@ -88,7 +88,7 @@ class Rehearsal {
         lane.erase(lane.begin());
         break;
       case Step::Kind::wait_all: awaited.swap(lane); break;
-      default: break;
+      case Step::Kind::compute: break;
     }
   }
 

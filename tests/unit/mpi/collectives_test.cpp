@@ -24,7 +24,7 @@ std::string spelt(Schedule schedule) {
         break;
       case Step::Kind::wait: text += "w"; break;
       case Step::Kind::compute: text += "compute"; break;
-      default: text += "W"; break;
+      case Step::Kind::wait_all: text += "W"; break;
     }
   }
   return text;
