@@ -37,6 +37,8 @@ struct ReplayResult {
 
   Outcome outcome = Outcome::finished;
   Seconds simulated_time = 0;  ///< The "Simulation time" of a replay that finished.
+  Rank last_rank = 0;          ///< The one that finished last,
+  Seconds finished_at = 0;     ///< and the clock when it did.
   Progress progress;           ///< How far it got.
   /// Why it failed: a deadlock, a short receive, a missing route, a host or link that went down.
   std::optional<Diagnostic> failure;

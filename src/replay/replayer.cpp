@@ -50,21 +50,18 @@ void Replayer::dedicate_cores() {
 }
 
 ReplayResult Replayer::run() {
-  ReplayResult result;
   try {
-    result.outcome = run_to_end() ? ReplayResult::Outcome::finished : ReplayResult::Outcome::stopped;
+    result_.outcome = run_to_end() ? ReplayResult::Outcome::finished : ReplayResult::Outcome::stopped;
   } catch (const Breakdown& breakdown) {
-    result.outcome = ReplayResult::Outcome::failed;
-    result.failure = breakdown.diagnostic();
+    result_.outcome = ReplayResult::Outcome::failed;
+    result_.failure = breakdown.diagnostic();
   }
-  if (result.outcome == ReplayResult::Outcome::finished) {
-    result.simulated_time = total_time_;
-    if (auto warning = describe_unreceived(program_, mailboxes_.unmatched())) result.warnings.push_back(*warning);
+  if (result_.outcome == ReplayResult::Outcome::finished) {
+    if (auto warning = describe_unreceived(program_, mailboxes_.unmatched())) result_.warnings.push_back(*warning);
   }
   audience_.report_bottlenecks();
-  result.progress = progress_;
-  result.progress.now = engine_.now();
-  return result;
+  result_.progress.now = engine_.now();
+  return result_;
 }
 
 /// False if told to stop.
@@ -156,8 +153,8 @@ inline Replayer::Turn Replayer::execute(Strand& strand, Op op) {
 
 bool Replayer::may_go_on() {
   if (++turns_ % turns_between_progress != 0 || !options_.keep_going) return true;
-  progress_.now = engine_.now();
-  return options_.keep_going(progress_);
+  result_.progress.now = engine_.now();
+  return options_.keep_going(result_.progress);
 }
 
 /// For when nothing is under way but the delays of pollers.

@@ -115,8 +115,7 @@ class Replayer {
 
   Rank unfinished_;
   Rank unexited_;
-  Seconds total_time_ = 0;
-  Progress progress_;
+  ReplayResult result_;
   std::uint32_t turns_ = 0;
   std::uint64_t block_count_ = 0;
 

@@ -32,7 +32,7 @@ Replayer::Turn Replayer::next_action(Strand& strand) {
   if (audience_.present()) audience_.end_action(strand.rank);
   RankState& rank = ranks_[strand.rank];
   if (rank.stage != RankState::Stage::acting || !program_.read(rank.cursor, action_)) return next_stage(strand);
-  ++progress_.actions;
+  ++result_.progress.actions;
   if (options_.editor != nullptr) action_.amount = options_.editor->amount(strand.rank, action_);
   if (audience_.present()) audience_.begin_action(strand.rank, action_);
   strand.line = action_.line;
@@ -184,8 +184,10 @@ Replayer::Turn Replayer::next_stage(Strand& strand) {
 void Replayer::finish(Rank rank) {
   audience_.tell(&Observer::rank_finished, rank);
   if (--unfinished_ > 0) return;
-  total_time_ = engine_.now() - ranks_[rank].origin;
-  audience_.tell(&Observer::total_time, rank, total_time_);
+  result_.last_rank = rank;
+  result_.finished_at = engine_.now();
+  result_.simulated_time = engine_.now() - ranks_[rank].origin;
+  audience_.tell(&Observer::total_time, rank, result_.simulated_time);
 }
 
 Replayer::Turn Replayer::linger(Strand& strand) {

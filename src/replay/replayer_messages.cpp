@@ -30,7 +30,7 @@ Replayer::Turn Replayer::post_send(Strand& strand) {
   const RequestId request = detached ? none<RequestId> : requests_.make(id_of(strand), Request::Kind::send);
   const Mailboxes::Posted posted = mailboxes_.send(strand.send, request);
   keep(strand, request);
-  ++progress_.messages;
+  ++result_.progress.messages;
   if (!sends_under_way_.empty()) ++sends_under_way_[strand.rank];
   if (audience_.present()) audience_.posted(posted, Role::sender);
   const Rank destination = strand.send.envelope.destination;
