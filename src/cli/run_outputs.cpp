@@ -15,19 +15,18 @@ RunOutputs::RunOutputs(const Scenario& scenario, const LogSpec& spec, OutputSet&
 std::vector<Observer*> RunOutputs::observers() {
   std::vector<Observer*> all = paje_ ? paje_->observers() : std::vector<Observer*>();
   if (actions_) all.push_back(&*actions_);
-  all.push_back(&total_);
   return all;
 }
 
 void RunOutputs::finish(const ReplayResult& result, double real_seconds) {
-  if (paje_) paje_->commit(Completion::whole);
-  total_.write(result.progress.now, real_seconds);
-  log_.commit(Completion::whole);
+  if (paje_) paje_->commit(Wholeness::whole);
+  total_.write(result, real_seconds);
+  log_.commit(Wholeness::whole);
 }
 
 void RunOutputs::abandon() {
-  if (paje_) paje_->commit(Completion::partial);
-  log_.commit(Completion::partial);
+  if (paje_) paje_->commit(Wholeness::partial);
+  log_.commit(Wholeness::partial);
 }
 
 }  // namespace mpr

@@ -16,8 +16,8 @@ OutputFile OutputSet::open(const std::string& path) {
   return file;
 }
 
-void OutputSet::commit(OutputFile& file, const std::string& path, Completion completion) {
-  if (completion == Completion::whole || file.is_direct()) return file.commit();
+void OutputSet::commit(OutputFile& file, const std::string& path, Wholeness wholeness) {
+  if (wholeness == Wholeness::whole || file.is_direct()) return file.commit();
   file.commit_with_suffix(partial_suffix);
   partial_files_.push_back(path + std::string(partial_suffix));
 }

@@ -13,7 +13,7 @@ namespace mpr {
 /// What the outputs of a replay that did not finish are kept under, so that they replace no whole ones.
 inline constexpr std::string_view partial_suffix = ".partial";
 
-enum class Completion : std::uint8_t { whole, partial };
+enum class Wholeness : std::uint8_t { whole, partial };
 
 /// Opens the outputs of one run, so that none replaces an input or another output.
 class OutputSet {
@@ -23,7 +23,7 @@ class OutputSet {
 
   /// Throws Error.
   OutputFile open(const std::string& path);
-  void commit(OutputFile& file, const std::string& path, Completion completion);
+  void commit(OutputFile& file, const std::string& path, Wholeness wholeness);
 
   /// The files that were kept with `partial_suffix`.
   const std::vector<std::string>& partial_files() const { return partial_files_; }

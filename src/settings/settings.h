@@ -152,6 +152,8 @@ struct TracingSettings {
 
   /// 2013: that era's names, keys and line order, as docs/outputs.md lists them.
   bool style_of_2013 = false;
+
+  bool operator==(const TracingSettings&) const = default;
 };
 
 struct Settings {

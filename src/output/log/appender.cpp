@@ -12,7 +12,7 @@ class FileAppender : public Appender {
 
   void write(std::string_view line) override { writer_.write(line); }
   void flush() override { writer_.flush(); }
-  void commit(Completion completion) override { outputs_.commit(file_, path_, completion); }
+  void commit(Wholeness wholeness) override { outputs_.commit(file_, path_, wholeness); }
 
   std::uint64_t size() const { return writer_.size(); }
 
@@ -30,12 +30,12 @@ class SplitAppender : public Appender {
 
   void write(std::string_view line) override {
     if (part_->size() >= spec_.size) {
-      part_->commit(Completion::whole);
+      part_->commit(Wholeness::whole);
       open_next();
     }
     part_->write(line);
   }
-  void commit(Completion completion) override { part_->commit(completion); }
+  void commit(Wholeness wholeness) override { part_->commit(wholeness); }
 
  private:
   void open_next() {
@@ -63,12 +63,12 @@ class RollingAppender : public Appender {
     newer_ += line;
   }
 
-  void commit(Completion completion) override {
+  void commit(Wholeness wholeness) override {
     file_.write(newer_);
     file_.write("\n[End of log]\n");
     const std::size_t last_overwritten = older_.find('\n', newer_.size());
     if (last_overwritten != std::string::npos) file_.write(std::string_view(older_).substr(last_overwritten + 1));
-    file_.commit(completion);
+    file_.commit(wholeness);
   }
 
  private:

@@ -16,7 +16,7 @@ class Appender {
   virtual void write(std::string_view line) = 0;
   /// Empties the buffer of a stream, so that what others write to it comes in the right place.
   virtual void flush() {}
-  virtual void commit(Completion completion) = 0;
+  virtual void commit(Wholeness wholeness) = 0;
 };
 
 std::unique_ptr<Appender> open_appender(const AppenderSpec& spec, OutputSet& outputs);

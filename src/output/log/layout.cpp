@@ -42,10 +42,10 @@ Speaker::Speaker(std::string_view host, Rank rank, std::int32_t process)
       rank_(rank),
       process_(process) {}
 
-Layout::Layout(std::string_view category, Priority priority)
+LogLayout::LogLayout(std::string_view category, Priority priority)
     : label_(fmt::format("] [{}/{}] ", category, name_of(priority))) {}
 
-Layout::Layout(std::string_view category, Priority priority, std::string_view format) {
+LogLayout::LogLayout(std::string_view category, Priority priority, std::string_view format) {
   while (!format.empty()) {
     const std::size_t percent = std::min(format.find('%'), format.size());
     if (percent > 0) pieces_.push_back({.text = std::string(format.substr(0, percent))});
@@ -54,7 +54,7 @@ Layout::Layout(std::string_view category, Priority priority, std::string_view fo
   }
 }
 
-Layout::Piece Layout::directive(std::string_view& rest, std::string_view category, Priority priority) {
+LogLayout::Piece LogLayout::directive(std::string_view& rest, std::string_view category, Priority priority) {
   rest.remove_prefix(1);
   Piece piece{.width = take_field_size(rest)};
   if (rest.starts_with('.')) {
@@ -86,7 +86,7 @@ Layout::Piece Layout::directive(std::string_view& rest, std::string_view categor
   return piece;
 }
 
-std::string Layout::text_of(const Piece& piece, Seconds now, const Speaker& speaker, std::string_view message) {
+std::string LogLayout::text_of(const Piece& piece, Seconds now, const Speaker& speaker, std::string_view message) {
   const bool precise = piece.precision != std::string::npos;
   switch (piece.field) {
     case Field::host: return std::string(speaker.host().substr(0, piece.precision));
@@ -99,7 +99,7 @@ std::string Layout::text_of(const Piece& piece, Seconds now, const Speaker& spea
   return piece.text.substr(0, piece.precision);
 }
 
-std::string_view Layout::line(Seconds now, const Speaker& speaker, std::string_view message) {
+std::string_view LogLayout::line(Seconds now, const Speaker& speaker, std::string_view message) {
   if (!label_.empty()) return usual_line(now, speaker, message);
   line_.clear();
   for (const Piece& piece : pieces_) {
@@ -110,7 +110,7 @@ std::string_view Layout::line(Seconds now, const Speaker& speaker, std::string_v
   return line_;
 }
 
-std::string_view Layout::usual_line(Seconds now, const Speaker& speaker, std::string_view message) {
+std::string_view LogLayout::usual_line(Seconds now, const Speaker& speaker, std::string_view message) {
   const std::string_view time = clock_.at(now);
   const std::size_t length = speaker.origin().size() + time.size() + label_.size() + message.size() + 2;
   if (line_.size() < length) line_.resize(length);

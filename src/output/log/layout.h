@@ -35,12 +35,12 @@ class Speaker {
 };
 
 /// How the lines of one category and priority look.
-class Layout {
+class LogLayout {
  public:
   /// SimGrid's usual layout.
-  Layout(std::string_view category, Priority priority);
+  LogLayout(std::string_view category, Priority priority);
   /// A layout with % directives. Throws Error.
-  Layout(std::string_view category, Priority priority, std::string_view format);
+  LogLayout(std::string_view category, Priority priority, std::string_view format);
 
   /// Valid until the next call.
   std::string_view line(Seconds now, const Speaker& speaker, std::string_view message);

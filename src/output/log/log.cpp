@@ -15,9 +15,9 @@ void Log::flush() {
   for (const auto& [spec, appender] : appenders_) appender->flush();
 }
 
-void Log::commit(Completion completion) {
+void Log::commit(Wholeness wholeness) {
   // Files first: standard error, the first appender, shows the total only if they could all be written.
-  for (auto entry = appenders_.rbegin(); entry != appenders_.rend(); ++entry) entry->second->commit(completion);
+  for (auto entry = appenders_.rbegin(); entry != appenders_.rend(); ++entry) entry->second->commit(wholeness);
 }
 
 }  // namespace mpr

@@ -22,7 +22,7 @@ class LogChannel {
  private:
   friend class Log;
   struct Target {
-    Layout layout;
+    LogLayout layout;
     Appender* appender;
   };
 
@@ -37,7 +37,7 @@ class Log {
   LogChannel channel(std::string_view category, Priority priority);
   /// To be called before anything else is written to standard error or output.
   void flush();
-  void commit(Completion completion);
+  void commit(Wholeness wholeness);
 
  private:
   LogSpec spec_;

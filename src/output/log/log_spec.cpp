@@ -73,7 +73,7 @@ void LogSpec::apply(std::string_view setting) {
   } else if (means("appender")) {
     controls.appender = appender_named(setting, value);
   } else if (means("fmt")) {
-    const Layout checked("root", Priority::info, value);
+    const LogLayout checked("root", Priority::info, value);
     controls.format = value;
   } else {
     NearestName nearest(control);
@@ -92,7 +92,7 @@ std::vector<LogSpec::Destination> LogSpec::destinations(std::string_view categor
     const Controls controls = entry == categories_.end() ? Controls() : entry->second;
     if (!threshold) threshold = controls.threshold;
     if (!passed_on || !(controls.format || controls.appender || name == "root")) continue;
-    found.push_back({controls.format ? Layout(category, priority, *controls.format) : Layout(category, priority),
+    found.push_back({controls.format ? LogLayout(category, priority, *controls.format) : LogLayout(category, priority),
                      controls.appender.value_or(AppenderSpec())});
     passed_on = controls.additive;
   }

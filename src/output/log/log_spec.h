@@ -26,7 +26,7 @@ struct AppenderSpec {
 class LogSpec {
  public:
   struct Destination {
-    Layout layout;
+    LogLayout layout;
     AppenderSpec appender;
   };
 

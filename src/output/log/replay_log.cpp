@@ -44,19 +44,15 @@ TotalLog::TotalLog(Log& log, const Scenario& scenario)
     timing_channel_ = log.channel(style.short_total ? "smpi_kernel" : "smpi_utils", Priority::info);
 }
 
-void TotalLog::total_time(Seconds now, Rank last, Seconds total) {
-  last_ = speaker_of(scenario_, last);
-  now_ = now;
-  total_ = total;
-}
-
-void TotalLog::write(Seconds end, double real_seconds) {
+void TotalLog::write(const ReplayResult& result, double real_seconds) {
+  const Speaker last = speaker_of(scenario_, result.last_rank);
+  const Seconds end = result.progress.now;
   if (scenario_.settings.log.short_total) {
-    total_channel_.write(now_, last_, fmt::format("Simulation time {:g}", total_));
+    total_channel_.write(result.finished_at, last, fmt::format("Simulation time {:g}", result.simulated_time));
     timing_channel_.write(end, {}, fmt::format("Simulation time: {:g} seconds.", end));
     return;
   }
-  total_channel_.write(now_, last_, fmt::format("Simulation time {:f}", total_));
+  total_channel_.write(result.finished_at, last, fmt::format("Simulation time {:f}", result.simulated_time));
   timing_channel_.write(end, {},
                         fmt::format("Simulated time: {:g} seconds. \n\n"
                                     "The simulation took {:g} seconds (after parsing and platform setup)\n"

@@ -4,8 +4,7 @@
 #include <vector>
 
 #include "output/log/log.h"
-#include "replay/observer.h"
-#include "replay/scenario.h"
+#include "replay/replay.h"
 
 namespace mpr {
 
@@ -27,23 +26,18 @@ class ActionLog : public Observer {
   std::string message_;
 };
 
-/// The "Simulation time" line. It is held back until the caller knows that the run has succeeded as a whole.
-class TotalLog : public Observer {
+/// The "Simulation time" line. It is no observer, so that a plain replay has none.
+class TotalLog {
  public:
   TotalLog(Log& log, const Scenario& scenario);
 
-  void total_time(Seconds now, Rank last, Seconds total) override;
-
-  /// `end` is the final clock, and `real_seconds` what the replay took: smpi/display-timing shows them.
-  void write(Seconds end, double real_seconds);
+  /// For a replay that has finished. smpi/display-timing also shows the `real_seconds` that it took.
+  void write(const ReplayResult& result, double real_seconds);
 
  private:
   const Scenario& scenario_;
   LogChannel total_channel_;
   LogChannel timing_channel_;
-  Speaker last_;
-  Seconds now_ = 0;
-  Seconds total_ = 0;
 };
 
 }  // namespace mpr

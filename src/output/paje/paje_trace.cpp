@@ -67,11 +67,11 @@ class PajeTrace::Writer : public Observer {
     if (platform_) platform_->set_usage(host, rate);
   }
 
-  void commit(Completion completion) {
+  void commit(Wholeness wholeness) {
     if (ranks_) ranks_->close();
     if (platform_) platform_->close();
     file_.release_all();
-    outputs_.commit(output_, settings_.file, completion);
+    outputs_.commit(output_, settings_.file, wholeness);
   }
 
  private:
@@ -93,6 +93,6 @@ PajeTrace::PajeTrace(const Scenario& scenario, OutputSet& outputs, std::string_v
 PajeTrace::~PajeTrace() = default;
 
 std::vector<Observer*> PajeTrace::observers() { return writer_->observers(); }
-void PajeTrace::commit(Completion completion) { writer_->commit(completion); }
+void PajeTrace::commit(Wholeness wholeness) { writer_->commit(wholeness); }
 
 }  // namespace mpr

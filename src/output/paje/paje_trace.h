@@ -22,7 +22,7 @@ class PajeTrace {
   /// All of them, in this order, are to observe the replay.
   std::vector<Observer*> observers();
   /// Ends whatever is open at the time that the replay has reached, so that a partial file is as readable as any.
-  void commit(Completion completion);
+  void commit(Wholeness wholeness);
 
  private:
   class Writer;
