@@ -14,12 +14,12 @@ class DefaultRouting : public Routing {
  public:
   DefaultRouting(LinkId first_link, LinkId first_loop) : first_link_(first_link), first_loop_(first_loop) {}
 
-  void cross(const Crossing& crossing, Trip& trip) const override {
-    if (crossing.from == crossing.to) {
-      trip.take(nth(first_loop_, crossing.from));
+  void cross(const Passage& passage, Trip& trip) const override {
+    if (passage.from == passage.to) {
+      trip.take(nth(first_loop_, passage.from));
     } else {
-      trip.take(nth(first_link_, crossing.from));
-      trip.take(nth(first_link_, crossing.to));
+      trip.take(nth(first_link_, passage.from));
+      trip.take(nth(first_link_, passage.to));
     }
   }
 

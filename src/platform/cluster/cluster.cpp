@@ -12,12 +12,12 @@ class ClusterRouting : public Routing {
   ClusterRouting(std::shared_ptr<const Topology> topology, const ClusterLinks& links)
       : topology_(std::move(topology)), links_(links) {}
 
-  void cross(const Crossing& crossing, Trip& trip) const override {
+  void cross(const Passage& passage, Trip& trip) const override {
     const ClusterPath path(links_, trip.route().links);
-    if (crossing.from == crossing.to && has_loopback(crossing.from)) {
-      path.loopback(crossing.from);
+    if (passage.from == passage.to && has_loopback(passage.from)) {
+      path.loopback(passage.from);
     } else {
-      topology_->walk(crossing.from, crossing.to, path);
+      topology_->walk(passage.from, passage.to, path);
     }
   }
 

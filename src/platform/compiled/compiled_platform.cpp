@@ -19,13 +19,13 @@ class SimGridRoutes {
  public:
   explicit SimGridRoutes(const std::string& path) : process(path) {}
 
-  void cross(const Crossing& crossing, Trip& trip) {
+  void cross(const Passage& passage, Trip& trip) {
     constexpr std::size_t most_kept = 1U << 22;
-    const std::uint64_t key = std::uint64_t{crossing.from} << 32 | crossing.to;
+    const std::uint64_t key = std::uint64_t{passage.from} << 32 | passage.to;
     const std::scoped_lock lock(mutex_);
     if (known_.size() > most_kept) known_.clear();
     auto route = known_.find(key);
-    if (route == known_.end()) route = known_.emplace(key, ask(crossing, trip)).first;
+    if (route == known_.end()) route = known_.emplace(key, ask(passage, trip)).first;
     for (const LinkId link : route->second.links) {
       index_of(link) == simgrid_loopback ? trip.loop_back() : trip.take(link);
     }
@@ -35,12 +35,12 @@ class SimGridRoutes {
   SimGridProcess process;
 
  private:
-  Route ask(const Crossing& crossing, const Trip& trip) {
+  Route ask(const Passage& passage, const Trip& trip) {
     Channel& channel = process.channel();
     std::string failure;
     try {
-      channel.put(crossing.from);
-      channel.put(crossing.to);
+      channel.put(passage.from);
+      channel.put(passage.to);
       channel.flush();
       failure = channel.get_text();
       if (failure.empty()) {
@@ -52,7 +52,7 @@ class SimGridRoutes {
     } catch (const Channel::Closed&) {
       failure = process.last_words();
     }
-    trip.fail(crossing, fmt::format("mend the platform's code; SimGrid says: {}", failure));
+    trip.fail(passage, fmt::format("mend the platform's code; SimGrid says: {}", failure));
   }
 
   std::mutex mutex_;
@@ -64,7 +64,7 @@ namespace {
 class SimGridRouting : public Routing {
  public:
   explicit SimGridRouting(std::shared_ptr<SimGridRoutes> routes) : routes_(std::move(routes)) {}
-  void cross(const Crossing& crossing, Trip& trip) const override { routes_->cross(crossing, trip); }
+  void cross(const Passage& passage, Trip& trip) const override { routes_->cross(passage, trip); }
 
  private:
   std::shared_ptr<SimGridRoutes> routes_;

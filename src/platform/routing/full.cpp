@@ -8,14 +8,14 @@ class FullRouting : public Routing {
  public:
   explicit FullRouting(EdgeTable edges) : edges_(std::move(edges)) {}
 
-  void cross(const Crossing& crossing, Trip& trip) const override {
-    if (const Edge* edge = edges_.find(crossing.from, crossing.to)) {
-      trip.leg(crossing.source, edge->entry);
+  void cross(const Passage& passage, Trip& trip) const override {
+    if (const Edge* edge = edges_.find(passage.from, passage.to)) {
+      trip.leg(passage.source, edge->entry);
       trip.take(*edge);
-      trip.leg(edge->exit, crossing.destination);
-    } else if (crossing.joins_zones()) {
-      trip.fail(crossing, "declare a <zoneRoute> between the two zones");
-    } else if (crossing.from == crossing.to) {
+      trip.leg(edge->exit, passage.destination);
+    } else if (passage.joins_zones()) {
+      trip.fail(passage, "declare a <zoneRoute> between the two zones");
+    } else if (passage.from == passage.to) {
       trip.loop_back();
     }
   }

@@ -26,7 +26,7 @@ struct Edge {
 };
 
 /// A trip between two hosts or routers, as the innermost zone that holds both sees it.
-struct Crossing {
+struct Passage {
   Place source;
   Place destination;
   ZoneId zone = none<ZoneId>;
@@ -44,7 +44,7 @@ class Routing {
   virtual ~Routing() = default;
 
   /// Appends the whole way from the source to the destination. May be called from many threads at once.
-  virtual void cross(const Crossing& crossing, Trip& trip) const = 0;
+  virtual void cross(const Passage& passage, Trip& trip) const = 0;
 };
 
 }  // namespace mpr

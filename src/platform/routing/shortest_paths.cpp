@@ -89,26 +89,26 @@ class ShortestPathRouting : public Routing {
  public:
   explicit ShortestPathRouting(RouteGraph graph) : graph_(std::move(graph)), trees_(graph_.exits.size()) {}
 
-  void cross(const Crossing& crossing, Trip& trip) const override {
-    if (crossing.from == crossing.to && stays(crossing.from, trip)) return;
+  void cross(const Passage& passage, Trip& trip) const override {
+    if (passage.from == passage.to && stays(passage.from, trip)) return;
     // The path is known from its end: each stretch is appended and turned round, and at last the whole.
     std::vector<LinkId>& links = trip.route().links;
     const auto turn_round_from = [&](std::size_t start) { std::ranges::reverse(std::span(links).subspan(start)); };
     const std::size_t start = links.size();
-    Place goal = crossing.destination;
-    std::uint32_t member = crossing.to;
+    Place goal = passage.destination;
+    std::uint32_t member = passage.to;
     do {
-      const std::uint32_t position = last_edge(crossing.from, member);
-      if (position == no_edge) trip.fail(crossing, "declare routes that join them");
+      const std::uint32_t position = last_edge(passage.from, member);
+      if (position == no_edge) trip.fail(passage, "declare routes that join them");
       const Edge& edge = graph_.edge(position);
       const std::size_t stretch = links.size();
-      if (edge.from == crossing.from) trip.leg(crossing.source, edge.entry);
+      if (edge.from == passage.from) trip.leg(passage.source, edge.entry);
       trip.take(edge);
       trip.leg(edge.exit, goal);
       turn_round_from(stretch);
       goal = edge.entry;
       member = edge.from;
-    } while (member != crossing.from);
+    } while (member != passage.from);
     turn_round_from(start);
   }
 

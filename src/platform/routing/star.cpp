@@ -10,21 +10,21 @@ class StarRouting : public Routing {
  public:
   explicit StarRouting(Star star) : star_(std::move(star)) {}
 
-  void cross(const Crossing& crossing, Trip& trip) const override {
-    if (crossing.joins_zones()) {
-      trip.fail(crossing, "a Cluster zone cannot join zones; give it routing=\"Full\" and a <zoneRoute>");
+  void cross(const Passage& passage, Trip& trip) const override {
+    if (passage.joins_zones()) {
+      trip.fail(passage, "a Cluster zone cannot join zones; give it routing=\"Full\" and a <zoneRoute>");
     }
-    take_links(crossing, trip);
+    take_links(passage, trip);
   }
 
  protected:
-  void take_links(const Crossing& crossing, Trip& trip) const {
-    if (const Edge* own = crossing.from == crossing.to ? star_.self_routes.find(crossing.from, crossing.to) : nullptr) {
+  void take_links(const Passage& passage, Trip& trip) const {
+    if (const Edge* own = passage.from == passage.to ? star_.self_routes.find(passage.from, passage.to) : nullptr) {
       trip.take(*own);
       return;
     }
-    const LinkId up = star_.spokes[crossing.from].up;
-    const LinkId down = star_.spokes[crossing.to].down;
+    const LinkId up = star_.spokes[passage.from].up;
+    const LinkId down = star_.spokes[passage.to].down;
     const bool keeps = star_.keeps_every_link;
     if (!keeps && up == none<LinkId> && down == none<LinkId>) return;
     if (up != none<LinkId>) trip.take(up);
@@ -41,17 +41,17 @@ class VivaldiRouting : public StarRouting {
   VivaldiRouting(Star star, std::vector<std::optional<Site>> sites)
       : StarRouting(std::move(star)), sites_(std::move(sites)) {}
 
-  void cross(const Crossing& crossing, Trip& trip) const override {
-    const std::optional<Site>& from = sites_[crossing.from];
-    const std::optional<Site>& to = sites_[crossing.to];
+  void cross(const Passage& passage, Trip& trip) const override {
+    const std::optional<Site>& from = sites_[passage.from];
+    const std::optional<Site>& to = sites_[passage.to];
     if (!from || !to) {
-      trip.fail(crossing, crossing.joins_zones() ? "give each zone Z in it a router named router_Z, with coordinates"
-                                                 : "give both ends coordinates=\"x y z\"");
+      trip.fail(passage, passage.joins_zones() ? "give each zone Z in it a router named router_Z, with coordinates"
+                                               : "give both ends coordinates=\"x y z\"");
     }
-    trip.leg(crossing.source, from->gateway);
-    take_links(crossing, trip);
+    trip.leg(passage.source, from->gateway);
+    take_links(passage, trip);
     trip.route().extra_latency += latency_between(*from, *to);
-    trip.leg(to->gateway, crossing.destination);
+    trip.leg(to->gateway, passage.destination);
   }
 
  private:

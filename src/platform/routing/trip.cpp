@@ -14,54 +14,54 @@ void Trip::travel(Place source, Place destination) {
     Place& deeper = layout_.zones[from.zone].depth >= layout_.zones[to.zone].depth ? from : to;
     deeper = layout_.zones[deeper.zone].place;
   }
-  const Crossing crossing{source, destination, from.zone, from.member, to.member};
-  const Zone& zone = layout_.zones[crossing.zone];
-  if (!zone.bypasses.empty() && bypass(crossing)) return;
-  if (!zone.routing) fail(crossing, "a zone with routing=\"None\" carries no message; give it another routing");
-  zone.routing->cross(crossing, *this);
+  const Passage passage{source, destination, from.zone, from.member, to.member};
+  const Zone& zone = layout_.zones[passage.zone];
+  if (!zone.bypasses.empty() && bypass(passage)) return;
+  if (!zone.routing) fail(passage, "a zone with routing=\"None\" carries no message; give it another routing");
+  zone.routing->cross(passage, *this);
 }
 
-void Trip::fail(const Crossing& crossing, std::string_view remedy) const {
-  const Zone& zone = layout_.zones[crossing.zone];
+void Trip::fail(const Passage& passage, std::string_view remedy) const {
+  const Zone& zone = layout_.zones[passage.zone];
   std::string message = fmt::format("zone '{}' has no route from '{}' to '{}'", zone.name,
-                                    layout_.name_at(crossing.source), layout_.name_at(crossing.destination));
-  if (crossing.joins_zones()) {
-    message += fmt::format(", that is from zone '{}' to zone '{}'", layout_.name_at({crossing.zone, crossing.from}),
-                           layout_.name_at({crossing.zone, crossing.to}));
+                                    layout_.name_at(passage.source), layout_.name_at(passage.destination));
+  if (passage.joins_zones()) {
+    message += fmt::format(", that is from zone '{}' to zone '{}'", layout_.name_at({passage.zone, passage.from}),
+                           layout_.name_at({passage.zone, passage.to}));
   }
   throw Error({zone.where, std::move(message), std::string(remedy)}, ExitStatus::failed);
 }
 
-bool Trip::bypass(const Crossing& crossing) {
-  if (!crossing.joins_zones()) {
-    const auto& bypasses = layout_.zones[crossing.zone].bypasses;
-    const auto found = bypasses.find({crossing.source, crossing.destination});
+bool Trip::bypass(const Passage& passage) {
+  if (!passage.joins_zones()) {
+    const auto& bypasses = layout_.zones[passage.zone].bypasses;
+    const auto found = bypasses.find({passage.source, passage.destination});
     if (found != bypasses.end()) take(found->second);
     return found != bypasses.end();
   }
-  const Edge* edge = innermost_bypass(crossing);
+  const Edge* edge = innermost_bypass(passage);
   if (edge == nullptr) return false;
   constexpr int most_bypasses = 100;
   if (++bypasses_taken_ > most_bypasses) {
-    fail(crossing, "its bypass routes lead in a circle; put each gateway in the zone that it serves");
+    fail(passage, "its bypass routes lead in a circle; put each gateway in the zone that it serves");
   }
   // Not `leg`: SimGrid sends a host that is itself the gateway over its route to itself.
-  travel(crossing.source, edge->entry);
+  travel(passage.source, edge->entry);
   take(*edge);
-  travel(edge->exit, crossing.destination);
+  travel(edge->exit, passage.destination);
   return true;
 }
 
 /// With the zones around each end counted outwards, pairs rank as (0,0), (0,1), (1,0), (1,1), (0,2), (2,0)...
-const Edge* Trip::innermost_bypass(const Crossing& crossing) const {
-  const auto& bypasses = layout_.zones[crossing.zone].bypasses;
+const Edge* Trip::innermost_bypass(const Passage& passage) const {
+  const auto& bypasses = layout_.zones[passage.zone].bypasses;
   const auto outer = [&](ZoneId zone) { return layout_.zones[zone].place.zone; };
   const Edge* best = nullptr;
   std::tuple<int, int, int> best_rank;
   int i = 0;
-  for (ZoneId from = crossing.source.zone; from != crossing.zone; from = outer(from), ++i) {
+  for (ZoneId from = passage.source.zone; from != passage.zone; from = outer(from), ++i) {
     int j = 0;
-    for (ZoneId to = crossing.destination.zone; to != crossing.zone; to = outer(to), ++j) {
+    for (ZoneId to = passage.destination.zone; to != passage.zone; to = outer(to), ++j) {
       const auto found = bypasses.find({layout_.zones[from].place, layout_.zones[to].place});
       const std::tuple<int, int, int> rank(std::max(i, j), std::min(i, j), i);
       if (found == bypasses.end() || (best != nullptr && best_rank < rank)) continue;

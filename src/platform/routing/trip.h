@@ -24,11 +24,11 @@ class Trip {
   void loop_back() { take(layout_.loopback); }
 
   /// Throws the Error of a zone that cannot route.
-  [[noreturn]] void fail(const Crossing& crossing, std::string_view remedy) const;
+  [[noreturn]] void fail(const Passage& passage, std::string_view remedy) const;
 
  private:
-  bool bypass(const Crossing& crossing);
-  const Edge* innermost_bypass(const Crossing& crossing) const;
+  bool bypass(const Passage& passage);
+  const Edge* innermost_bypass(const Passage& passage) const;
 
   const Layout& layout_;
   Route& route_;
