@@ -20,13 +20,13 @@ constexpr const char* copy_again = "copy or make the file again";
   throw ByteSource::Failure(std::generic_category().message(errno), "check the path and the file's permissions");
 }
 
-class File final : public ByteSource {
+class FileBytes final : public ByteSource {
  public:
-  explicit File(const std::string& path) : descriptor_(::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+  explicit FileBytes(const std::string& path) : descriptor_(::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
     if (descriptor_ < 0) fail_with_errno();
   }
-  File(const File&) = delete;
-  ~File() override { ::close(descriptor_); }
+  FileBytes(const FileBytes&) = delete;
+  ~FileBytes() override { ::close(descriptor_); }
 
   std::size_t read(std::span<char> buffer) override {
     std::size_t filled = 0;
@@ -42,6 +42,21 @@ class File final : public ByteSource {
  private:
   int descriptor_;
   bool ended_ = false;
+};
+
+class MemoryBytes final : public ByteSource {
+ public:
+  explicit MemoryBytes(std::string bytes) : bytes_(std::move(bytes)) {}
+
+  std::size_t read(std::span<char> buffer) override {
+    const std::size_t got = bytes_.copy(buffer.data(), buffer.size(), position_);
+    position_ += got;
+    return got;
+  }
+
+ private:
+  std::string bytes_;
+  std::size_t position_ = 0;
 };
 
 /// Feeds another source through a library's streaming converter.
@@ -165,7 +180,11 @@ class Utf16 final : public Filter {
 
 }  // namespace
 
-std::unique_ptr<ByteSource> open_bytes(const std::string& path) { return std::make_unique<File>(path); }
+std::unique_ptr<ByteSource> open_bytes(const std::string& path) { return std::make_unique<FileBytes>(path); }
+
+std::unique_ptr<ByteSource> bytes_in_memory(std::string bytes) {
+  return std::make_unique<MemoryBytes>(std::move(bytes));
+}
 
 bool decompress_if_marked(std::unique_ptr<ByteSource>& source, std::string_view head) {
   if (head.starts_with("\x1f\x8b")) {

@@ -28,6 +28,7 @@ class ByteSource {
 };
 
 std::unique_ptr<ByteSource> open_bytes(const std::string& path);
+std::unique_ptr<ByteSource> bytes_in_memory(std::string bytes);
 
 /// `head` is what was read from `source` so far. If it starts with the mark of gzip or zstd, makes `source` decompress
 /// from its start, and returns true.

@@ -17,6 +17,15 @@ TextInput::TextInput(std::string path, std::string_view what, SourceLine named_a
   }
 }
 
+TextInput TextInput::of_text(std::string name, std::string text) {
+  TextInput input;
+  input.path_ = std::move(name);
+  input.what_ = "text";
+  input.source_ = bytes_in_memory(std::move(text));
+  return input;
+}
+
+TextInput::TextInput() = default;
 TextInput::TextInput(TextInput&&) noexcept = default;
 TextInput::~TextInput() = default;
 

@@ -18,13 +18,18 @@ class TextInput {
  public:
   /// `what` names the file's role in errors ("hostfile"), and `named_at` is the line that asked for it.
   TextInput(std::string path, std::string_view what, SourceLine named_at = {});
+  /// A text that is already in memory, and goes by `name` in errors.
+  static TextInput of_text(std::string name, std::string text);
   TextInput(TextInput&&) noexcept;
   ~TextInput();
 
+  const std::string& path() const { return path_; }
   /// Puts the next bytes at the start of `buffer`, which holds at least 16, and returns their number: 0 at the end.
   std::size_t read(std::span<char> buffer);
 
  private:
+  TextInput();
+
   std::size_t read_first(std::span<char> buffer);
   std::size_t unify_line_ends(std::span<char> text);
   [[noreturn]] void fail(std::string_view reason, std::string_view remedy) const;

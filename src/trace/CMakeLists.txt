@@ -1,1 +1,2 @@
-mpireplay_layer(trace USES mpireplay_settings)
+mpireplay_layer(trace USES mpireplay_settings FOLDERS scan compile check write otf2)
+add_subdirectory(otf2)

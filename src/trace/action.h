@@ -62,6 +62,8 @@ enum class CollectiveKind : std::uint8_t {
   reducescatter,
 };
 
+enum class RemarkKind : std::uint8_t { comm_size, comm_split, comm_dup, comm_create, unmodelled };
+
 enum class SendMode : std::uint8_t { standard, synchronous, buffered };
 
 /// Which pending requests an action from wait_all to test_some is about.
@@ -78,6 +80,8 @@ struct Datatype {
 
   /// BYTE and PACKED may be received as anything, and may receive anything.
   bool is_untyped() const { return id == 6 || id == 57; }
+  /// A derived type, whose size the trace does not give. It counts as 0.
+  bool is_unknown() const { return id < 0; }
 };
 
 /// The sending or the receiving half of an action.
@@ -89,6 +93,10 @@ struct Side {
   std::span<const std::int64_t> counts;  ///< One for each member, where the collective takes a list on this side.
 
   Bytes bytes() const { return count * type.size; }
+  /// Of a collective: what goes to, or comes from, one member.
+  Bytes bytes_of(Rank member) const {
+    return counts.empty() ? bytes() : counts[static_cast<std::size_t>(member)] * type.size;
+  }
 };
 
 /// A collective as one member calls it. Those with one count (bcast, the reductions) have it on both sides;
@@ -97,6 +105,12 @@ struct Collective {
   CollectiveKind kind = CollectiveKind::barrier;
   Rank root = 0;    ///< Within the communicator.
   Rank member = 0;  ///< The caller, within the communicator.
+
+  bool gathers() const { return kind == CollectiveKind::gather || kind == CollectiveKind::gatherv; }
+  bool scatters() const { return kind == CollectiveKind::scatter || kind == CollectiveKind::scatterv; }
+  /// Whether the caller's sending and receiving sides mean anything: MPI ignores one side of a gather or scatter.
+  bool sends() const { return gathers() ? member != root : !scatters() || member == root; }
+  bool receives() const { return scatters() ? member != root : !gathers() || member == root; }
 };
 
 /// One line of a trace, unpacked. Only the fields that its kind uses are meaningful.
@@ -105,17 +119,35 @@ struct Action {
   SendMode mode = SendMode::standard;
   RequestSet requests = RequestSet::all;
   bool claimed = false;  ///< On a post: a later `wait` names this request.
+  bool faulty = false;   ///< The line has an error, and its fields are guesses. Never in a program fit to replay.
+  RemarkKind remark = RemarkKind::comm_size;
   std::uint32_t line = 0;
   CommId comm = CommId::world;
   Slot slot = none<Slot>;  ///< Of a post, a wait or a test. None on a post that nothing names, or a wait for nothing.
   NameId name = none<NameId>;
-  double amount = 0;  ///< Flops of a computation or a collective; seconds of a sleep.
+  double amount = 0;  ///< Flops of a computation or a collective; seconds of a sleep; the count of `unmodelled`.
   Side send;
   Side receive;
   Collective collective;
   std::span<const Slot> slots;
   std::string_view text;  ///< The line's fields joined by single spaces, if the program was read with its text.
 };
+
+constexpr bool is_post(ActionKind kind) {
+  return kind == ActionKind::isend || kind == ActionKind::irecv || kind == ActionKind::icollective;
+}
+constexpr bool is_collective(ActionKind kind) {
+  return kind == ActionKind::collective || kind == ActionKind::icollective;
+}
+constexpr bool sends_message(ActionKind kind) {
+  return kind == ActionKind::send || kind == ActionKind::isend || kind == ActionKind::send_recv;
+}
+constexpr bool receives_message(ActionKind kind) {
+  return kind == ActionKind::recv || kind == ActionKind::irecv || kind == ActionKind::send_recv;
+}
+constexpr bool takes_request_set(ActionKind kind) {
+  return kind >= ActionKind::wait_all && kind <= ActionKind::test_some;
+}
 
 /// Today's keyword for the action: "isend", "allreduce", "iallreduce".
 std::string_view keyword_of(const Action& action);

@@ -1,47 +1,127 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "base/diagnostic.h"
 #include "trace/action.h"
+#include "trace/dialect.h"
+#include "trace/packed_action.h"
 
 namespace mpr {
 
 struct Communicator {
   std::string name;
   std::vector<Rank> members;  ///< World ranks, in the communicator's order.
+  /// Indexes of `members`, by rising world rank. Empty if that is their order.
+  std::vector<Rank> sorted_positions;
+
+  Rank size() const { return static_cast<Rank>(members.size()); }
+  /// The number within the communicator of a world rank; -1 if it is no member.
+  Rank position_of(Rank world_rank) const;
 };
 
 /// A place among one rank's actions. Small, and freely copied.
 struct ActionCursor {
   const std::uint8_t* next = nullptr;
   std::uint32_t line = 0;
+  Rank rank = 0;
+};
+
+/// Owns packed actions and the lists that they point to. Moving it moves none of them.
+struct ActionStore {
+  std::vector<std::unique_ptr<std::uint8_t[]>> pieces;
+  std::set<std::vector<std::int64_t>> count_lists;
+  std::set<std::vector<Slot>> slot_lists;
 };
 
 /// The checked actions of all ranks, packed. Immutable, so that replays on many threads can share it.
 class Program {
  public:
-  Rank rank_count() const;
-  std::uint64_t action_count() const;
-  /// Slots of this rank are numbered below this.
-  std::uint32_t slot_count(Rank rank) const;
-  /// Whether any rank has an action of this kind.
-  bool has(ActionKind kind) const;
+  struct RankEntry {
+    const std::uint8_t* actions = &packed::end;
+    std::uint32_t slot_count = 0;
+    std::uint32_t file = 0;
+  };
 
-  ActionCursor first_action(Rank rank) const;
+  struct Parts {
+    std::vector<RankEntry> ranks;
+    std::vector<ActionStore> stores;
+    IdVector<CommId, Communicator> communicators;
+    IdVector<NameId, std::string> names;
+    std::vector<std::string> files;
+    std::uint64_t action_count = 0;
+    std::uint32_t kinds = 0;  ///< A bit for each ActionKind in use.
+    Dialect dialect = Dialect::current;
+    bool extended = false;
+    bool has_text = false;
+    bool files_are_text = true;
+  };
+
+  Program() = default;
+  explicit Program(Parts parts) : parts_(std::move(parts)) {}
+  Program(Program&&) = default;
+  Program& operator=(Program&&) = default;
+
+  Rank rank_count() const { return static_cast<Rank>(parts_.ranks.size()); }
+  std::uint64_t action_count() const { return parts_.action_count; }
+  /// Slots of this rank are numbered below this.
+  std::uint32_t slot_count(Rank rank) const { return entry(rank).slot_count; }
+  /// Whether any rank has an action of this kind.
+  bool has(ActionKind kind) const { return (parts_.kinds >> static_cast<unsigned>(kind) & 1) != 0; }
+  /// That of the files, for a summary: it has no bearing on the actions.
+  Dialect dialect() const { return parts_.dialect; }
+  bool is_extended() const { return parts_.extended; }
+
+  /// A hash of all that bears on a replay.
+  std::uint64_t digest() const;
+
+  ActionCursor first_action(Rank rank) const { return {entry(rank).actions, 0, rank}; }
   /// Unpacks the action at the cursor and moves past it. False at the rank's end.
   bool read(ActionCursor& cursor, Action& action) const;
 
-  const IdVector<CommId, Communicator>& communicators() const;
-  const IdVector<NameId, std::string>& names() const;
+  const IdVector<CommId, Communicator>& communicators() const { return parts_.communicators; }
+  /// Regions, locations and unmodelled calls, sorted.
+  const IdVector<NameId, std::string>& names() const { return parts_.names; }
 
   /// File, number and text of a rank's line. Slow: for errors.
   SourceLine source_line(Rank rank, std::uint32_t line) const;
   /// Every file that was read, the list included.
-  std::span<const std::string> files() const;
+  std::span<const std::string> files() const { return parts_.files; }
+  /// An index of files().
+  std::uint32_t file_of(Rank rank) const { return entry(rank).file; }
+
+ private:
+  const RankEntry& entry(Rank rank) const { return parts_.ranks[static_cast<std::size_t>(rank)]; }
+
+  Parts parts_;
 };
+
+inline bool Program::read(ActionCursor& cursor, Action& action) const {
+  const std::uint8_t* in = cursor.next;
+  if (*in == packed::jump) [[unlikely]] {
+    in = get_raw<const std::uint8_t*>(++in);
+  }
+  if (*in == packed::end) return false;
+  packed::get_action(in, cursor.line, cursor.rank, action);
+  if (parts_.has_text) {
+    const std::size_t size = get_varint(in);
+    action.text = {reinterpret_cast<const char*>(in), size};
+    in += size;
+  }
+  cursor.next = in;
+  return true;
+}
+
+/// Calls `visit(action)` for each action of a rank.
+template <class Visit>
+void for_each_action(const Program& program, Rank rank, Visit visit) {
+  Action action;
+  for (ActionCursor cursor = program.first_action(rank); program.read(cursor, action);) visit(action);
+}
 
 }  // namespace mpr

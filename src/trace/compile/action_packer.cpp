@@ -1,0 +1,146 @@
+#include "trace/compile/action_packer.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace mpr {
+namespace {
+
+/// Small pieces fit in the memory that the tokens leave as they are consumed, so the two never add up.
+constexpr std::size_t packed_piece_bytes = 4000;
+/// More than the longest action without its text, a jump, and the slack of varints.
+constexpr std::size_t packed_piece_margin = 160;
+
+inline void put_amount(std::uint8_t*& out, double amount) {
+  if (amount >= 0 && amount <= 1e15 && amount == static_cast<double>(static_cast<std::int64_t>(amount))) {
+    put_varint(out, 2 * static_cast<std::uint64_t>(static_cast<std::int64_t>(amount)));
+  } else {
+    put_varint(out, 1);
+    put_raw(out, amount);
+  }
+}
+
+inline void put_message(std::uint8_t*& out, const Side& side) {
+  *out++ = static_cast<std::uint8_t>(side.type.id + 1);
+  put_varint(out, static_cast<std::uint64_t>(side.peer - null_process));
+  put_varint(out, side.tag == any_tag ? 0 : static_cast<std::uint64_t>(side.tag) + 1);
+  put_varint(out, static_cast<std::uint64_t>(side.count + 1));
+}
+
+/// Lists mostly repeat, from step to step and from rank to rank.
+template <class T>
+void put_shared_list(std::uint8_t*& out, std::span<const T> list, std::set<std::vector<T>>& lists) {
+  put_raw(out, &*lists.insert({list.begin(), list.end()}).first);
+}
+
+constexpr std::uint8_t flag_if(bool condition, std::uint8_t flag) { return condition ? flag : 0; }
+
+}  // namespace
+
+ActionPacker::ActionPacker(ActionStore& store, bool has_text)
+    : store_(store),
+      has_text_(has_text),
+      piece_(scratch_.room(packed_piece_bytes + packed_piece_margin)),
+      out_(piece_) {}
+
+void ActionPacker::add(const Action& action) {
+  if (out_ >= piece_ + packed_piece_bytes) close_piece(packed::jump);
+  const std::uint32_t distance = action.line - std::exchange(line_, action.line);
+  const std::uint8_t rare = static_cast<std::uint8_t>(action.mode) | flag_if(action.faulty, packed::is_faulty);
+  const bool has_rare_part = rare != 0 || action.comm != CommId::world;
+  const bool has_slot = action.slot != none<Slot>;
+
+  std::uint8_t* out = out_;
+  *out++ = static_cast<std::uint8_t>(action.kind) | flag_if(distance != 1, packed::has_skip) |
+           flag_if(has_rare_part, packed::has_rare_part) | flag_if(has_slot, packed::has_slot);
+  if (distance != 1) put_varint(out, distance);
+  if (has_rare_part) {
+    *out++ = rare;
+    put_varint(out, index_of(action.comm));
+  }
+  if (has_slot) put_varint(out, 2 * (std::uint64_t{index_of(action.slot)} + 1) + (action.claimed ? 1 : 0));
+  put_fields(out, action);
+  out_ = out;
+  if (has_text_) put_text(action.text);
+}
+
+inline void ActionPacker::put_fields(std::uint8_t*& out, const Action& action) {
+  switch (action.kind) {
+    case ActionKind::init:
+    case ActionKind::finalize:
+    case ActionKind::wait:
+    case ActionKind::test: return;
+    case ActionKind::compute:
+    case ActionKind::sleep: return put_amount(out, action.amount);
+    case ActionKind::send:
+    case ActionKind::isend: return put_message(out, action.send);
+    case ActionKind::send_recv: put_message(out, action.send); [[fallthrough]];
+    case ActionKind::recv:
+    case ActionKind::irecv: return put_message(out, action.receive);
+    case ActionKind::collective:
+    case ActionKind::icollective: return put_collective(out, action);
+    case ActionKind::remark:
+      *out++ = static_cast<std::uint8_t>(action.remark);
+      put_amount(out, action.amount);
+      [[fallthrough]];
+    case ActionKind::enter:
+    case ActionKind::leave:
+    case ActionKind::location: return put_varint(out, std::uint32_t{index_of(action.name) + 1});
+    default:
+      *out++ = static_cast<std::uint8_t>(action.requests);
+      if (action.requests == RequestSet::listed) put_shared_list(out, action.slots, store_.slot_lists);
+  }
+}
+
+inline void ActionPacker::put_collective(std::uint8_t*& out, const Action& action) {
+  const Collective& call = action.collective;
+  const bool two_sides = !action.send.counts.empty() || !action.receive.counts.empty() ||
+                         action.send.count != action.receive.count || action.send.type.id != action.receive.type.id;
+  *out++ = static_cast<std::uint8_t>(call.kind) | flag_if(call.root != 0, packed::has_root) |
+           flag_if(action.amount != 0, packed::has_flops) | flag_if(two_sides, packed::has_two_sides);
+  if (action.comm != CommId::world) put_varint(out, static_cast<std::uint64_t>(call.member));
+  if (call.root != 0) put_varint(out, static_cast<std::uint64_t>(call.root));
+  if (action.amount != 0) put_amount(out, action.amount);
+  put_share(out, action.send);
+  if (two_sides) put_share(out, action.receive);
+}
+
+inline void ActionPacker::put_share(std::uint8_t*& out, const Side& side) {
+  *out++ = static_cast<std::uint8_t>(side.type.id + 1) | flag_if(!side.counts.empty(), packed::has_list);
+  if (side.counts.empty()) {
+    put_varint(out, static_cast<std::uint64_t>(side.count));
+  } else {
+    put_shared_list(out, side.counts, store_.count_lists);
+  }
+}
+
+void ActionPacker::put_text(std::string_view text) {
+  put_varint(out_, text.size());
+  const auto used = static_cast<std::size_t>(out_ - piece_);
+  piece_ = scratch_.room(packed_piece_bytes + packed_piece_margin + text.size(), used);
+  out_ = std::copy(text.begin(), text.end(), piece_ + used);
+}
+
+const std::uint8_t* ActionPacker::finish_rank() {
+  close_piece(packed::end);
+  line_ = 0;
+  link_ = nullptr;
+  return first_piece_;
+}
+
+void ActionPacker::close_piece(std::uint8_t last_head) {
+  static_assert(sizeof(link_) <= varint_slack, "the link lies in the slack");
+  *out_++ = last_head;
+  const auto size = static_cast<std::size_t>(out_ - piece_);
+  std::uint8_t* const kept = store_.pieces.emplace_back(std::make_unique<std::uint8_t[]>(size + varint_slack)).get();
+  std::copy_n(piece_, size, kept);
+  if (link_ == nullptr) {
+    first_piece_ = kept;
+  } else {
+    put_raw(link_, kept);
+  }
+  link_ = kept + size;
+  out_ = piece_;
+}
+
+}  // namespace mpr

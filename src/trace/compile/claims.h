@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "trace/compile/trace_set.h"
+
+namespace mpr {
+
+/// For each post of a rank, in order: whether a later wait names it. Such a request was not among those of a
+/// `waitall n` or a `waitany` in between, since SimGrid's tracer writes no wait for a request that has completed.
+std::vector<bool> find_claims(const TraceSet& set, const RankLines& lines);
+
+}  // namespace mpr

@@ -1,0 +1,120 @@
+#include "trace/compile/compile_ranks.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+#include <mutex>
+
+#include "trace/check/collective_ledger.h"
+#include "trace/compile/action_packer.h"
+#include "trace/compile/claims.h"
+#include "trace/compile/interpreter.h"
+#include "trace/compile/request_slots.h"
+#include "trace/problems.h"
+#include "trace/workers.h"
+
+namespace mpr {
+namespace {
+
+/// What is summed over ranks, in a way that does not depend on their order.
+struct CompileTotals {
+  explicit CompileTotals(const TraceSet& set) : ledger(set.communicators.all()) {}
+
+  void merge(CompileTotals other) {
+    findings.merge(std::move(other.findings));
+    ledger.merge(other.ledger);
+    actions += other.actions;
+    kinds |= other.kinds;
+    for (const auto& [call, count] : other.unmodelled) unmodelled[call] += count;
+    first_unmodelled = std::min(first_unmodelled, other.first_unmodelled);
+  }
+
+  Findings findings;
+  CollectiveLedger ledger;
+  std::uint64_t actions = 0;
+  std::uint32_t kinds = 0;
+  std::map<NameId, std::uint64_t> unmodelled;
+  Place first_unmodelled{no_file};
+};
+
+class RankCompiler {
+ public:
+  RankCompiler(const TraceSet& set, ActionStore& store, CompileTotals& totals)
+      : set_(set), totals_(totals), interpreter_(set, totals.findings), packer_(store, set.has_text) {}
+
+  Program::RankEntry compile(RankLines& lines) {
+    const bool names_requests = lines.traits.has(RankTraits::names_requests);
+    const bool needs_claims = names_requests && lines.traits.has(RankTraits::guesses_requests);
+    RequestSlots slots(names_requests, needs_claims ? find_claims(set_, lines) : std::vector<bool>(),
+                       interpreter_.fields());
+    totals_.ledger.start_rank();
+    for (interpreter_.consume(lines); Statement* statement = interpreter_.next();) {
+      slots.resolve(*statement);
+      packer_.add(statement->action);
+      count(statement->action);
+    }
+    return {packer_.finish_rank(), slots.slot_count(), lines.file};
+  }
+
+ private:
+  void count(const Action& action) {
+    ++totals_.actions;
+    totals_.kinds |= 1U << static_cast<unsigned>(action.kind);
+    if (is_collective(action.kind)) totals_.ledger.enter(action);
+    if (action.kind == ActionKind::remark && action.remark == RemarkKind::unmodelled && !action.faulty) {
+      totals_.unmodelled[action.name] += static_cast<std::uint64_t>(action.amount);
+      totals_.first_unmodelled = std::min(totals_.first_unmodelled, interpreter_.fields().place());
+    }
+  }
+
+  const TraceSet& set_;
+  CompileTotals& totals_;
+  Interpreter interpreter_;
+  ActionPacker packer_;
+};
+
+void warn_of_unmodelled(const CompileTotals& totals, const IdVector<NameId, std::string>& names, Findings& findings) {
+  constexpr std::size_t most_listed = 30;
+  std::string calls;
+  for (std::size_t listed = 0; const auto& [call, count] : totals.unmodelled) {
+    if (listed++ == most_listed) {
+      calls += fmt::format(", {} other calls", totals.unmodelled.size() - most_listed);
+      break;
+    }
+    calls += fmt::format("{}{} {}", calls.empty() ? "" : ", ", count, names[call]);
+  }
+  if (!calls.empty()) findings.add(problems::unmodelled_calls, totals.first_unmodelled, calls);
+}
+
+}  // namespace
+
+std::vector<CommId> compile_ranks(const TraceSet& set, unsigned threads, Program::Parts& parts, Findings& findings) {
+  const std::size_t rank_count = set.ranks.size();
+  parts.ranks.resize(rank_count);
+  parts.stores.resize(std::min<std::size_t>(threads, rank_count));
+  // Neighbours share cache lines, so a thread takes a few at a time.
+  const std::size_t batch = rank_count / (64 * parts.stores.size()) + 1;
+  std::atomic<std::size_t> next = 0;
+  std::mutex mutex;
+  CompileTotals totals(set);
+  run_workers(parts.stores.size(), [&](std::size_t worker) {
+    CompileTotals own(set);
+    RankCompiler compiler(set, parts.stores[worker], own);
+    for (std::size_t first = 0; (first = next.fetch_add(batch)) < rank_count;) {
+      for (std::size_t rank = first; rank < std::min(first + batch, rank_count); ++rank) {
+        if (set.ranks[rank] != nullptr) parts.ranks[rank] = compiler.compile(*set.ranks[rank]);
+      }
+    }
+    const std::scoped_lock lock(mutex);
+    totals.merge(std::move(own));
+  });
+  parts.action_count = totals.actions;
+  parts.kinds = totals.kinds;
+  warn_of_unmodelled(totals, parts.names, findings);
+  findings.merge(std::move(totals.findings));
+  return totals.ledger.unbalanced();
+}
+
+}  // namespace mpr

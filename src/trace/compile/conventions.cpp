@@ -1,0 +1,110 @@
+#include "trace/compile/conventions.h"
+
+#include <algorithm>
+#include <map>
+#include <unordered_set>
+
+#include "trace/compile/interpreter.h"
+#include "trace/problems.h"
+
+namespace mpr {
+namespace {
+
+bool seems_tagged(const Sightings& seen, Findings& findings) {
+  if (seen.has(Sight::header)) return true;
+  if (seen.has(Sight::tagged_fields) && seen.has(Sight::untagged_fields)) {
+    const bool tagged = seen.count(Sight::tagged_fields) >= seen.count(Sight::untagged_fields);
+    const Place with = seen.first(Sight::tagged_fields);
+    const Place without = seen.first(Sight::untagged_fields);
+    if (tagged) {
+      findings.add_pair(problems::mixed_dialects, without, with, "without", "with");
+    } else {
+      findings.add_pair(problems::mixed_dialects, with, without, "with", "without");
+    }
+    return tagged;
+  }
+  if (seen.has(Sight::tagged_fields) || seen.has(Sight::untagged_fields)) return seen.has(Sight::tagged_fields);
+  if (seen.has(Sight::tagged_spelling) != seen.has(Sight::untagged_spelling)) return seen.has(Sight::tagged_spelling);
+  seen.report(Sight::ambiguous_fields, problems::ambiguous_dialect, findings);
+  return true;
+}
+
+std::uint64_t count_waits_for_nothing(const TraceSet& set) {
+  std::uint64_t count = 0;
+  Findings ignored;
+  Interpreter interpreter(set, ignored);
+  for (const RankLines* lines : set.ranks) {
+    if (lines == nullptr) continue;
+    std::unordered_set<RequestKey, RequestKey::Hash> posted;
+    for (interpreter.start(*lines); const Statement* statement = interpreter.next();) {
+      const ActionKind kind = statement->action.kind;
+      if (is_post(kind)) posted.insert(statement->key);
+      if (kind == ActionKind::wait || kind == ActionKind::test) count += posted.contains(statement->key) ? 0 : 1;
+    }
+  }
+  return count;
+}
+
+Rank find_first_rank_in_waits(TraceSet& set, const Sightings& seen) {
+  if (!seen.has(Sight::keyed_wait) || seen.has(Sight::header) || !set.conventions.has_tags()) return 0;
+  if (seen.has(Sight::wait_unlike_ranks) != seen.has(Sight::wait_unlike_processes)) {
+    return seen.has(Sight::wait_unlike_ranks) ? 1 : 0;
+  }
+  const std::uint64_t misses_from_zero = count_waits_for_nothing(set);
+  if (misses_from_zero == 0) return 0;
+  set.conventions.first_rank_in_waits = 1;
+  return count_waits_for_nothing(set) < misses_from_zero ? 1 : 0;
+}
+
+/// An irecv from -333 cannot be from any source if the rank's other receives take all that is sent to it.
+std::set<std::pair<Rank, std::int32_t>> find_null_receives(const TraceSet& set) {
+  const auto is_unsure = [](const RankLines* lines) {
+    return lines != nullptr && lines->traits.has(RankTraits::unsure_source);
+  };
+  if (std::ranges::none_of(set.ranks, is_unsure)) return {};
+
+  std::set<std::pair<Rank, std::int32_t>> unsure;
+  std::map<std::pair<Rank, std::int32_t>, std::int64_t> unreceived;  // any_tag holds the sum over all tags
+  const auto count = [&](Rank receiver, std::int32_t tag, int change) {
+    if (receiver < 0 || !is_unsure(set.ranks[static_cast<std::size_t>(receiver)])) return;
+    unreceived[{receiver, any_tag}] += change;
+    if (tag != any_tag) unreceived[{receiver, tag}] += change;
+  };
+  Findings ignored;
+  Interpreter interpreter(set, ignored);
+  for (const RankLines* lines : set.ranks) {
+    if (lines == nullptr) continue;
+    for (interpreter.start(*lines); const Statement* statement = interpreter.next();) {
+      const Action& action = statement->action;
+      if (sends_message(action.kind)) count(action.send.peer, action.send.tag, 1);
+      if (!receives_message(action.kind) || action.receive.peer == null_process) continue;
+      if (action.kind == ActionKind::irecv && statement->unsure_source) {
+        unsure.emplace(lines->rank, action.receive.tag);
+      } else {
+        count(lines->rank, action.receive.tag, -1);
+      }
+    }
+  }
+  std::erase_if(unsure, [&](const auto& key) { return unreceived[key] > 0 && unreceived[{key.first, any_tag}] > 0; });
+  return unsure;
+}
+
+}  // namespace
+
+void settle_conventions(TraceSet& set, const Sightings& sightings, std::optional<Dialect> chosen,
+                        const TraceSettings& settings, Findings& findings) {
+  Conventions& conventions = set.conventions;
+  const Dialect untagged = settings.bare_wait_takes_receives_only ? Dialect::of_2013 : Dialect::intermediate;
+  if (!chosen) chosen = seems_tagged(sightings, findings) ? Dialect::current : untagged;
+  conventions.dialect = *chosen;
+  conventions.second_datatype_serves_both = settings.second_datatype_serves_both || chosen == Dialect::of_2013;
+  conventions.early_datatypes = settings.second_datatype_serves_both || !conventions.has_tags();
+  conventions.warns_of_later_datatypes = !conventions.second_datatype_serves_both;
+  conventions.zero_counts_dropped =
+      !conventions.early_datatypes && !sightings.has(Sight::header) && !sightings.has(Sight::no_dropped_count);
+  conventions.first_rank_in_waits = find_first_rank_in_waits(set, sightings);
+  if (conventions.first_rank_in_waits == 1) findings.add(problems::waits_from_one, sightings.first(Sight::keyed_wait));
+  conventions.null_receives = find_null_receives(set);
+}
+
+}  // namespace mpr

@@ -1,0 +1,226 @@
+#include <limits>
+
+#include "trace/compile/interpreter.h"
+#include "trace/problems.h"
+
+namespace mpr {
+
+Interpreter::Interpreter(const TraceSet& set, Findings& findings)
+    : set_(set),
+      conventions_(set.conventions),
+      reader_(set.has_text),
+      fields_(set, findings),
+      collective_fields_(fields_, set.conventions) {}
+
+void Interpreter::start(const RankLines& lines) {
+  reader_.start(lines.tokens);
+  fields_.start_rank(lines);
+  state_ = {.rank = lines.rank,
+            .extended = set_.files[lines.file].sightings.has(Sight::header),
+            .newest_post = RequestKey::at_depth(0)};
+}
+
+void Interpreter::consume(RankLines& lines) {
+  start(lines);
+  reader_.consume(lines.tokens);
+}
+
+Statement* Interpreter::next() {
+  const TokenLine* const line = reader_.next();
+  if (line == nullptr) return nullptr;
+  fields_.start_line(*line);
+  const Keyword& keyword = line->keyword != unknown_keyword ? keywords[line->keyword] : stand_in_for_unknown();
+  action_.kind = keyword.kind;
+  action_.line = line->number;
+  action_.text = line->text;
+  action_.mode = SendMode::standard;
+  action_.comm = CommId::world;
+  action_.slot = none<Slot>;
+  action_.claimed = false;
+  statement_.listed.clear();
+  options_ = {.member = state_.rank, .members = set_.rank_count()};
+  if (!line->options.empty()) read_options(keyword, *line);
+  read_action(keyword);
+  if (fields_.left() > 0 && state_.extended) {
+    fields_.report(problems::surplus_field, fields_.text_of(fields_.rest().front()), fields_.usage());
+  }
+  action_.faulty = fields_.failed();
+  return &statement_;
+}
+
+inline void Interpreter::read_action(const Keyword& keyword) {
+  switch (keyword.kind) {
+    case ActionKind::init:
+      state_.default_type = fields_.left() > 0 ? double_datatype : Datatype();
+      fields_.skip_rest();
+      return;
+    case ActionKind::finalize: return;
+    case ActionKind::compute: action_.amount = fields_.flops(); return;
+    case ActionKind::sleep: action_.amount = fields_.amount("duration"); return;
+    case ActionKind::send:
+    case ActionKind::isend: action_.mode = static_cast<SendMode>(keyword.variant); return read_send();
+    case ActionKind::recv:
+    case ActionKind::irecv: return read_receive();
+    case ActionKind::send_recv: return read_send_recv();
+    case ActionKind::wait:
+    case ActionKind::test: return read_wait();
+    case ActionKind::collective:
+    case ActionKind::icollective: return read_collective(static_cast<CollectiveKind>(keyword.variant));
+    case ActionKind::enter: state_.regions.push_back({read_name("name"), action_.line}); return;
+    case ActionKind::leave: return read_leave();
+    case ActionKind::location: read_name("file or the line"); return;
+    case ActionKind::remark: return read_remark(static_cast<RemarkKind>(keyword.variant));
+    default: return read_request_set();
+  }
+}
+
+inline void Interpreter::read_send() {
+  Side& side = action_.send;
+  side.peer = read_peer("destination", false);
+  side.tag = conventions_.has_tags() ? checked_tag(fields_.integer("tag"), false) : 0;
+  side.count = fields_.count("count");
+  side.type = fields_.datatype(state_.default_type);
+  check_size(side);
+  if (action_.kind == ActionKind::isend) {
+    post_as({state_.rank, side.peer, side.tag, action_.comm}, conventions_.dialect != Dialect::of_2013);
+  }
+}
+
+inline void Interpreter::read_receive() {
+  Side& side = action_.receive;
+  statement_.unsure_source = fields_.left() > 0 && fields_.rest().front().is_integer(unsure_peer);
+  side.peer = read_peer("source", true);
+  side.tag = conventions_.has_tags() ? checked_tag(fields_.integer("tag"), true) : 0;
+  side.count = std::max<std::int64_t>(fields_.signed_count("count"), -1);
+  side.type = fields_.datatype(state_.default_type);
+  check_size(side);
+  if (action_.kind != ActionKind::irecv) return;
+  post_as({side.peer, state_.rank, side.tag, action_.comm}, true);
+  if (statement_.unsure_source) {
+    const bool is_null = conventions_.null_receives.contains({state_.rank, side.tag});
+    fields_.report(is_null ? problems::null_or_any : problems::any_or_null);
+    if (is_null) side.peer = null_process;
+  }
+}
+
+void Interpreter::read_send_recv() {
+  action_.send.count = fields_.count("send count");
+  action_.send.peer = read_peer("destination", false);
+  action_.receive.count = fields_.count("receive count");
+  action_.receive.peer = read_peer("source", true);
+  if (fields_.left() < 2) fields_.report(problems::missing_field, "datatype", fields_.usage());
+  action_.send.type = fields_.datatype(state_.default_type);
+  action_.receive.type = fields_.datatype(state_.default_type);
+  action_.send.tag = options_.send_tag;
+  action_.receive.tag = options_.receive_tag;
+  check_size(action_.send);
+  check_size(action_.receive);
+}
+
+void Interpreter::read_collective(CollectiveKind kind) {
+  action_.collective.kind = kind;
+  action_.collective.member = options_.member;
+  collective_fields_.read({options_.members, state_.default_type, state_.extended}, action_);
+  if (action_.kind == ActionKind::icollective)
+    post_as(RequestKey::of_collective(wait_tag_of(kind), action_.comm), true);
+}
+
+inline Rank Interpreter::read_peer(const char* what, bool is_source, Rank first_rank) {
+  const std::int64_t number = fields_.integer(what);
+  if (number < first_rank || number - first_rank >= options_.members) return odd_peer(what, number, is_source);
+  const auto peer = static_cast<Rank>(number - first_rank);
+  if (action_.comm == CommId::world) return peer;
+  return set_.communicators.all()[action_.comm].members[static_cast<std::size_t>(peer)];
+}
+
+Rank Interpreter::odd_peer(const char* what, std::int64_t number, bool is_source) {
+  // SimGrid files a request under its special peer less one, so only such a wait finds it there.
+  const bool in_wait = action_.kind == ActionKind::wait || action_.kind == ActionKind::test;
+  if (in_wait && (number == any_source - 1 || number == null_process - 1)) ++number;
+  if (is_source && (number == any_source || number == unsure_peer)) return any_source;
+  if (number != null_process && number != unsure_peer) {
+    fields_.report(problems::no_such_rank, what, number,
+                   action_.comm == CommId::world ? "the trace" : "the communicator", options_.members - 1);
+  }
+  return null_process;
+}
+
+std::int32_t Interpreter::checked_tag(std::int64_t tag, bool may_be_any) {
+  if ((tag >= 0 && tag <= std::numeric_limits<std::int32_t>::max()) || (may_be_any && tag == any_tag)) [[likely]] {
+    return static_cast<std::int32_t>(tag);
+  }
+  fields_.report(problems::bad_tag, tag);
+  return 0;
+}
+
+inline void Interpreter::check_size(const Side& side) {
+  if (side.bytes() > trace_limits::message_bytes) [[unlikely]] {
+    fields_.report(problems::too_large, "size in bytes", static_cast<double>(trace_limits::message_bytes));
+  }
+  if (side.type.is_unknown() && side.count > 0 && side.peer != null_process) [[unlikely]] {
+    fields_.report(problems::unknown_size);
+  }
+}
+
+inline void Interpreter::post_as(const RequestKey& key, bool joins_stack) {
+  if (!statement_.listed.empty()) {
+    statement_.key = statement_.listed.front();
+  } else {
+    statement_.key = joins_stack && !conventions_.has_tags() ? RequestKey::at_depth(state_.stack_depth++) : key;
+  }
+  state_.newest_post = statement_.key;
+}
+
+void Interpreter::read_wait() {
+  const bool is_test = action_.kind == ActionKind::test;
+  if (!statement_.listed.empty()) {
+    statement_.key = statement_.listed.front();
+    // A plain test leaves a placeholder behind, which would stand in the way of the name's next request.
+    if (is_test) action_.kind = ActionKind::test_any;
+    action_.requests = RequestSet::listed;
+  } else if (!conventions_.has_tags()) {
+    const std::int64_t top = std::max<std::int64_t>(state_.stack_depth - 1, 0);
+    statement_.key = RequestKey::at_depth(top);
+    if (!is_test) state_.stack_depth = top;
+  } else if (is_test && fields_.left() == 0) {
+    fields_.report(problems::unnamed_test);
+    statement_.key = state_.newest_post;
+  } else {
+    statement_.key = read_wait_key();
+  }
+}
+
+RequestKey Interpreter::read_wait_key() {
+  const std::span<const Field> all = fields_.rest();
+  if (all.size() >= 3 && all[2].type == Field::Type::integer && all[2].value < 0 && all[2].value != any_tag) {
+    constexpr std::int64_t tag_of_alltoallw = -1021;  // which the tracer posts as an ialltoallv
+    fields_.integer("source");
+    fields_.integer("destination");
+    const std::int64_t tag = fields_.integer("tag");
+    return RequestKey::of_collective(tag == tag_of_alltoallw ? wait_tag_of(CollectiveKind::alltoallv) : tag,
+                                     action_.comm);
+  }
+  return {.source = read_peer("source", true, conventions_.first_rank_in_waits),
+          .destination = read_peer("destination", false, conventions_.first_rank_in_waits),
+          .tag = checked_tag(fields_.integer("tag"), true),
+          .comm = action_.comm};
+}
+
+void Interpreter::read_request_set() {
+  const bool is_waitall = action_.kind == ActionKind::wait_all;
+  const bool has_count = fields_.left() > 0;
+  // SimGrid ignores the field, whatever it is.
+  const Field* const count = has_count ? fields_.take("count") : nullptr;
+  statement_.stated_count = count != nullptr && count->type == Field::Type::integer ? count->value : -1;
+  if (!statement_.listed.empty()) {
+    action_.requests = RequestSet::listed;
+  } else if (is_waitall && (!has_count || !conventions_.has_tags())) {
+    action_.requests = RequestSet::all;
+    state_.stack_depth = 0;
+  } else {
+    action_.requests = RequestSet::unclaimed;
+    if (!is_waitall && !state_.extended) fields_.report(problems::unnamed_requests, fields_.keyword().name);
+  }
+}
+
+}  // namespace mpr

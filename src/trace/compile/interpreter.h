@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "trace/compile/collective_fields.h"
+#include "trace/compile/line_fields.h"
+#include "trace/compile/statement.h"
+#include "trace/compile/trace_set.h"
+
+namespace mpr {
+
+/// Gives a rank's lines their meaning, one after another. This is where dialects end. A line with an error still gives
+/// a statement, marked faulty, so that one slip is not followed by errors on sound lines.
+class Interpreter {
+ public:
+  Interpreter(const TraceSet& set, Findings& findings);
+
+  void start(const RankLines& lines);
+  /// Like `start`, but frees the tokens as it goes.
+  void consume(RankLines& lines);
+  /// Valid until the next call; null at the rank's end.
+  Statement* next();
+  /// For reporting on the latest line.
+  LineFields& fields() { return fields_; }
+
+ private:
+  struct OpenRegion {
+    WordId name;
+    std::uint32_t line;
+  };
+
+  /// What the lines so far have set up.
+  struct RankState {
+    Rank rank = 0;
+    bool extended = false;
+    Datatype default_type;
+    std::int64_t stack_depth = 0;  ///< Of requests, where waits have no fields.
+    RequestKey newest_post;
+    std::unordered_map<WordId, CommId> communicators;
+    std::vector<OpenRegion> regions;
+  };
+
+  /// What the options of the current line say, beside the names in Statement::listed.
+  struct LineOptions {
+    Rank member = 0;
+    Rank members = 0;
+    std::int32_t send_tag = 0;
+    std::int32_t receive_tag = 0;
+  };
+
+  // interpret_messages.cpp
+  void read_action(const Keyword& keyword);
+  void read_send();
+  void read_receive();
+  void read_send_recv();
+  void read_collective(CollectiveKind kind);
+  Rank read_peer(const char* what, bool is_source, Rank first_rank = 0);
+  Rank odd_peer(const char* what, std::int64_t number, bool is_source);
+  std::int32_t checked_tag(std::int64_t tag, bool may_be_any);
+  void check_size(const Side& side);
+  void post_as(const RequestKey& key, bool joins_stack);
+  void read_wait();
+  RequestKey read_wait_key();
+  void read_request_set();
+
+  // interpret_names.cpp
+  void read_options(const Keyword& keyword, const TokenLine& line);
+  void use_communicator(WordId name);
+  void read_remark(RemarkKind kind);
+  void declare_communicator();
+  WordId read_name(const char* what);
+  void read_leave();
+  const Keyword& stand_in_for_unknown();
+
+  const TraceSet& set_;
+  const Conventions& conventions_;
+  TokenReader reader_;
+  LineFields fields_;
+  CollectiveFields collective_fields_;
+  RankState state_;
+  LineOptions options_;
+  Statement statement_;
+  Action& action_ = statement_.action;
+  std::unordered_map<WordId, std::uint8_t> nearest_keywords_;
+};
+
+}  // namespace mpr

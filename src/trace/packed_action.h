@@ -1,0 +1,123 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "trace/action.h"
+#include "trace/datatype.h"
+#include "trace/varint.h"
+
+/// How actions lie in memory. ActionPacker writes this; Program::read inlines the reading.
+///
+///     head  [lines skipped]  [mode and fault, communicator]  [slot and claim]  fields of the kind  [text]
+///
+/// The head is one byte: the kind, and a flag for each of the next three parts. Numbers are varints. A list is a
+/// pointer to a shared copy. A typical message takes 7 bytes, and a computation 5.
+namespace mpr::packed {
+
+inline constexpr std::uint8_t kind_bits = 0x1f;
+inline constexpr std::uint8_t has_skip = 0x20;
+inline constexpr std::uint8_t has_rare_part = 0x40;
+inline constexpr std::uint8_t has_slot = 0x80;
+/// Heads that are no action. A rank's actions are a chain of pieces: `jump` is followed by the address of the next.
+inline constexpr std::uint8_t jump = 0x1e;
+inline constexpr std::uint8_t end = 0x1f;
+
+inline constexpr std::uint8_t mode_bits = 0x03;
+inline constexpr std::uint8_t is_faulty = 0x04;
+
+/// The first byte of a collective's fields, and of each of its sides.
+inline constexpr std::uint8_t collective_bits = 0x0f;
+inline constexpr std::uint8_t has_root = 0x10;
+inline constexpr std::uint8_t has_flops = 0x20;
+inline constexpr std::uint8_t has_two_sides = 0x40;
+inline constexpr std::uint8_t has_list = 0x80;
+
+/// Twice a whole amount; else 1, and the double.
+inline double get_amount(const std::uint8_t*& in) {
+  const auto code = static_cast<std::int64_t>(get_varint(in));
+  return code == 1 ? get_raw<double>(in) : static_cast<double>(code >> 1);
+}
+
+inline void get_message(const std::uint8_t*& in, Side& side) {
+  side.type = datatype_of(*in++ - 1);
+  side.peer = static_cast<Rank>(get_varint(in)) + null_process;
+  const std::uint64_t tag = get_varint(in);
+  side.tag = tag == 0 ? any_tag : static_cast<std::int32_t>(tag - 1);
+  side.count = static_cast<std::int64_t>(get_varint(in)) - 1;
+}
+
+inline void get_share(const std::uint8_t*& in, Side& side) {
+  const std::uint8_t first = *in++;
+  side.type = datatype_of((first & ~has_list) - 1);
+  if ((first & has_list) != 0) {
+    side.count = 0;
+    side.counts = *get_raw<const std::vector<std::int64_t>*>(in);
+  } else {
+    side.count = static_cast<std::int64_t>(get_varint(in));
+    side.counts = {};
+  }
+}
+
+inline void get_collective(const std::uint8_t*& in, Rank rank, Action& action) {
+  const std::uint8_t first = *in++;
+  action.collective.kind = static_cast<CollectiveKind>(first & collective_bits);
+  action.collective.member = action.comm == CommId::world ? rank : static_cast<Rank>(get_varint(in));
+  action.collective.root = (first & has_root) != 0 ? static_cast<Rank>(get_varint(in)) : 0;
+  action.amount = (first & has_flops) != 0 ? get_amount(in) : 0;
+  const std::uint8_t* const send = in;
+  get_share(in, action.send);
+  if ((first & has_two_sides) == 0) in = send;
+  get_share(in, action.receive);
+}
+
+/// Ids are stored plus one, which makes `none` a zero.
+inline NameId get_name(const std::uint8_t*& in) { return static_cast<NameId>(get_varint(in) - 1); }
+
+inline void get_fields(const std::uint8_t*& in, Rank rank, Action& action) {
+  switch (action.kind) {
+    case ActionKind::init:
+    case ActionKind::finalize:
+    case ActionKind::wait:
+    case ActionKind::test: return;
+    case ActionKind::compute:
+    case ActionKind::sleep: action.amount = get_amount(in); return;
+    case ActionKind::send:
+    case ActionKind::isend: get_message(in, action.send); return;
+    case ActionKind::send_recv: get_message(in, action.send); [[fallthrough]];
+    case ActionKind::recv:
+    case ActionKind::irecv: get_message(in, action.receive); return;
+    case ActionKind::collective:
+    case ActionKind::icollective: get_collective(in, rank, action); return;
+    case ActionKind::remark:
+      action.remark = static_cast<RemarkKind>(*in++);
+      action.amount = get_amount(in);
+      [[fallthrough]];
+    case ActionKind::enter:
+    case ActionKind::leave:
+    case ActionKind::location: action.name = get_name(in); return;
+    default:
+      action.requests = static_cast<RequestSet>(*in++);
+      action.slots = {};
+      if (action.requests == RequestSet::listed) action.slots = *get_raw<const std::vector<Slot>*>(in);
+  }
+}
+
+/// All of an action but its text. `line` is that of the action before, and is moved on.
+inline void get_action(const std::uint8_t*& in, std::uint32_t& line, Rank rank, Action& action) {
+  const std::uint8_t head = *in++;
+  line += (head & has_skip) != 0 ? static_cast<std::uint32_t>(get_varint(in)) : 1;
+  const std::uint8_t rare = (head & has_rare_part) != 0 ? *in++ : 0;
+  const std::uint64_t comm = (head & has_rare_part) != 0 ? get_varint(in) : 0;
+  const std::uint64_t slot = (head & has_slot) != 0 ? get_varint(in) : 0;
+  action.kind = static_cast<ActionKind>(head & kind_bits);
+  action.line = line;
+  action.mode = static_cast<SendMode>(rare & mode_bits);
+  action.faulty = (rare & is_faulty) != 0;
+  action.comm = static_cast<CommId>(comm);
+  action.claimed = (slot & 1) != 0;
+  action.slot = static_cast<Slot>((slot >> 1) - 1);
+  get_fields(in, rank, action);
+}
+
+}  // namespace mpr::packed

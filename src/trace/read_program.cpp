@@ -1,0 +1,170 @@
+#include "trace/read_program.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "trace/check/check_collectives.h"
+#include "trace/check/check_messages.h"
+#include "trace/compile/assign_ranks.h"
+#include "trace/compile/compile_ranks.h"
+#include "trace/compile/conventions.h"
+#include "trace/otf2/read_otf2.h"
+#include "trace/problems.h"
+#include "trace/report_findings.h"
+#include "trace/scan/scan_files.h"
+#include "trace/trace_limits.h"
+#include "trace/workers.h"
+
+namespace mpr {
+namespace {
+
+/// The files of an OTF2 archive beside its anchor.
+void add_archive_files(const std::filesystem::path& anchor, std::vector<std::string>& paths) {
+  paths.push_back(std::filesystem::path(anchor).replace_extension(".def"));
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(anchor.parent_path() / anchor.stem(), ignored)) {
+    paths.push_back(entry.path());
+  }
+}
+
+/// The stages of reading, and what passes between them.
+class ProgramReader {
+ public:
+  ProgramReader(const TraceRequest& request, const TraceSettings& settings, Diagnostics& diagnostics)
+      : request_(request), settings_(settings), diagnostics_(diagnostics), threads_(reading_threads(request.threads)) {}
+
+  Program read() {
+    scan();
+    report_unreadable_files();
+    gather_sightings();
+    std::vector<CommId> doubtful;
+    Program program(compile(doubtful));
+    if (all_files_read_ && (diagnostics_.keeps_going() || !findings_.has_errors())) check(program, doubtful);
+    report_findings(findings_, files_, &program, diagnostics_);
+    return program;
+  }
+
+ private:
+  void scan() {
+    sources_ = find_trace_files(request_.path, diagnostics_);
+    if (sources_.is_otf2) {
+      const std::string& anchor = sources_.traces.front().path;
+      sources_.opened =
+          std::make_unique<BlockReader>(TextInput::of_text(anchor, otf2_as_text(anchor, settings_, diagnostics_)));
+    }
+    files_ = scan_files(sources_, {request_.keep_text, threads_}, words_);
+    files_.front().is_text = !sources_.is_otf2;
+  }
+
+  void report_unreadable_files() {
+    constexpr std::size_t most_listed = 20;
+    std::vector<Diagnostic> failures;
+    for (const ScannedFile& file : files_) {
+      if (file.failure) failures.push_back(*file.failure);
+    }
+    all_files_read_ = failures.empty();
+    if (failures.size() > most_listed) {
+      failures[most_listed - 1].message += fmt::format(" (and {} more like it)", failures.size() - most_listed);
+      failures.resize(most_listed);
+    }
+    for (Diagnostic& failure : failures) {
+      if (&failure == &failures.back() && !has_actions()) throw Error(std::move(failure));
+      diagnostics_.error(std::move(failure));
+    }
+  }
+
+  bool has_actions() const {
+    return std::ranges::any_of(files_, [](const ScannedFile& file) { return !file.ranks.empty(); });
+  }
+
+  void gather_sightings() {
+    for (std::uint32_t index = 0; index < files_.size(); ++index) sightings_.append(files_[index].sightings, index, 0);
+    if (sightings_.has(Sight::newer_header)) {
+      const Place place = sightings_.first(Sight::newer_header);
+      throw Error({.where = {files_[place.file].path, place.line},
+                   .message = fmt::format("this trace is not in version {} of mpireplay's format, the one that we read",
+                                          extended_version),
+                   .remedy = "use a newer mpireplay"});
+    }
+    sightings_.report(Sight::no_rank, problems::no_rank, findings_);
+    sightings_.report(Sight::bad_rank, problems::bad_rank, findings_);
+    sightings_.report(Sight::padded_rank, problems::padded_rank, findings_);
+    sightings_.report(Sight::huge_rank, problems::huge_rank, findings_, trace_limits::ranks);
+    sightings_.report(Sight::no_action, problems::no_action, findings_);
+    if (has_actions()) return;
+    report_findings(findings_, files_, nullptr, diagnostics_);
+    throw Error({.where = {files_.size() == 1 ? files_.front().path : request_.path},
+                 .message = "there are no actions to replay",
+                 .remedy = "write one action a line, as 'RANK ACTION FIELDS...'"});
+  }
+
+  Program::Parts compile(std::vector<CommId>& doubtful) {
+    const RankRules rules{.wanted_count = request_.rank_count,
+                          .files_are_listed = !sources_.list.empty() && files_.size() > 1,
+                          .surplus_is_normal = settings_.surplus_ranks_are_normal};
+    std::vector<RankLines*> ranks = assign_ranks(files_, rules, findings_, diagnostics_);
+    CommunicatorTable communicators(words_, static_cast<Rank>(ranks.size()));
+    TraceSet set{.words = words_,
+                 .files = files_,
+                 .ranks = std::move(ranks),
+                 .has_text = request_.keep_text,
+                 .communicators = std::move(communicators),
+                 .name_ids = IdVector<WordId, NameId>(words_.size(), none<NameId>)};
+    Program::Parts parts{.files = paths_read(),
+                         .extended = sightings_.has(Sight::header),
+                         .has_text = request_.keep_text,
+                         .files_are_text = !sources_.is_otf2};
+    for (const WordId word : words_.all(WordRole::name))
+      set.name_ids[word] = parts.names.add(std::string(words_.text(word)));
+
+    settle_conventions(set, sightings_, request_.dialect, settings_, findings_);
+    // Lines in the wrong dialect would each have an error, and hide the cause.
+    if (findings_.has_errors() && !diagnostics_.keeps_going())
+      report_findings(findings_, files_, nullptr, diagnostics_);
+    doubtful = compile_ranks(set, threads_, parts, findings_);
+    parts.dialect = set.conventions.dialect;
+    parts.communicators = set.communicators.release();
+    return parts;
+  }
+
+  std::vector<std::string> paths_read() const {
+    std::vector<std::string> paths;
+    paths.reserve(files_.size() + 1);
+    for (const ScannedFile& file : files_) paths.push_back(file.path);
+    if (!sources_.list.empty()) paths.push_back(sources_.list);
+    if (sources_.is_otf2) add_archive_files(files_.front().path, paths);
+    return paths;
+  }
+
+  void check(const Program& program, const std::vector<CommId>& doubtful) {
+    // Each costs a pass over its members' actions.
+    constexpr int most_faulty_communicators = 20;
+    int faulty = 0;
+    for (const CommId comm : doubtful) {
+      faulty += check_collectives(program, comm, settings_.checks_receives, findings_) ? 1 : 0;
+      if (faulty >= most_faulty_communicators && findings_.has_errors()) break;
+    }
+    if (diagnostics_.keeps_going()) check_messages(program, settings_.checks_receives, findings_);
+  }
+
+  const TraceRequest& request_;
+  const TraceSettings& settings_;
+  Diagnostics& diagnostics_;
+  unsigned threads_;
+  TraceFiles sources_;
+  WordPool words_;
+  std::vector<ScannedFile> files_;
+  bool all_files_read_ = true;
+  Sightings sightings_;
+  Findings findings_;
+};
+
+}  // namespace
+
+Program read_program(const TraceRequest& request, const TraceSettings& settings, Diagnostics& diagnostics) {
+  return ProgramReader(request, settings, diagnostics).read();
+}
+
+}  // namespace mpr

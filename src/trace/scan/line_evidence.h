@@ -1,0 +1,101 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <string_view>
+
+#include "trace/datatype.h"
+#include "trace/keyword.h"
+#include "trace/scan/sightings.h"
+
+namespace mpr {
+
+/// What the tokenizer knows of a line, and what follows from it for the line's rank and for the set of files.
+struct LineEvidence {
+  static constexpr std::int64_t not_integer = std::numeric_limits<std::int64_t>::min();
+
+  std::uint32_t line = 0;
+  Rank rank = 0;
+  std::string_view spelling;  ///< Of the keyword.
+  std::size_t field_count = 0;
+  /// The first four fields. A natural number that is not plain digits, such as 1e6, is not_integer.
+  std::array<std::int64_t, 5> fields{};
+  bool has_request_names = false;
+
+  void add_field(std::int64_t value) { fields[std::min(field_count++, fields.size() - 1)] = value; }
+
+  /// Returns bits of RankTraits.
+  std::uint8_t weigh(const Keyword& keyword, Sightings& sightings) const {
+    if (!keyword.old_name.empty()) weigh_spelling(keyword, sightings);
+    switch (keyword.kind) {
+      case ActionKind::init: return RankTraits::init;
+      case ActionKind::finalize: return RankTraits::finalize;
+      case ActionKind::compute:
+      case ActionKind::enter:
+      case ActionKind::leave: return 0;
+      case ActionKind::send:
+      case ActionKind::isend:
+      case ActionKind::recv: weigh_message(sightings); return 0;
+      case ActionKind::irecv: weigh_message(sightings); return fields[0] == unsure_peer ? RankTraits::unsure_source : 0;
+      case ActionKind::sleep:
+      case ActionKind::send_recv:
+      case ActionKind::location: sightings.note(Sight::tagged_fields, line); return 0;
+      case ActionKind::wait:
+      case ActionKind::test: weigh_wait(keyword.kind, sightings); return RankTraits::names_requests;
+      case ActionKind::collective:
+      case ActionKind::icollective: weigh_collective(static_cast<CollectiveKind>(keyword.variant), sightings); return 0;
+      case ActionKind::remark: return keyword.name.empty() ? RankTraits::names_requests : 0;  // a misspelt wait?
+      default:
+        if (has_request_names) return RankTraits::names_requests;
+        return keyword.kind != ActionKind::wait_all || field_count > 0 ? RankTraits::guesses_requests : 0;
+    }
+  }
+
+ private:
+  void weigh_spelling(const Keyword& keyword, Sightings& sightings) const {
+    if (!sightings.has(Sight::tagged_spelling) && spelling == keyword.name) {
+      sightings.note(Sight::tagged_spelling, line);
+    }
+    if (!sightings.has(Sight::tagged_spelling) && spelling == keyword.old_name) {
+      sightings.note(Sight::untagged_spelling, line);
+    }
+  }
+
+  void weigh_message(Sightings& sightings) const {
+    if (field_count > 3 || (field_count == 3 && fields[2] != -1 && !is_early_datatype_id(fields[2]))) {
+      sightings.note(Sight::tagged_fields, line);
+    } else if (field_count == 3) {
+      sightings.note(fields[1] == not_integer ? Sight::untagged_spelling : Sight::ambiguous_fields, line);
+    } else if (field_count == 2) {
+      sightings.note(Sight::untagged_fields, line);
+    }
+  }
+
+  void weigh_wait(ActionKind kind, Sightings& sightings) const {
+    if (field_count == 0 && kind == ActionKind::wait && !has_request_names)
+      sightings.note(Sight::untagged_fields, line);
+    if (field_count < 3) return;
+    sightings.note(Sight::tagged_fields, line);
+    if (fields[2] < 0 && fields[2] != any_tag) return;  // for a collective
+    sightings.note(Sight::keyed_wait, line);
+    if (fields[0] != rank && fields[1] != rank) sightings.note(Sight::wait_unlike_ranks, line);
+    if (fields[0] != rank + 1 && fields[1] != rank + 1) sightings.note(Sight::wait_unlike_processes, line);
+  }
+
+  /// SimGrid's tracer leaves out a receive count of 0, which with data to send only the root of a scatter, or a member
+  /// of a gather other than the root, can have. It never leaves out a type.
+  void weigh_collective(CollectiveKind kind, Sightings& sightings) const {
+    if (kind == CollectiveKind::scan || kind == CollectiveKind::exscan) sightings.note(Sight::tagged_fields, line);
+    const bool rooted = kind == CollectiveKind::gather || kind == CollectiveKind::scatter;
+    const bool rootless = kind == CollectiveKind::allgather || kind == CollectiveKind::alltoall;
+    if (!(rooted && field_count == 4) && !(rootless && field_count == 3)) return;
+    const bool receives_nothing =
+        fields[0] == 0 || (rooted && (fields[1] == rank) == (kind == CollectiveKind::scatter));
+    if (!receives_nothing || !is_datatype_id(fields[field_count - 2]) || fields[1] == not_integer) {
+      sightings.note(Sight::no_dropped_count, line);
+    }
+  }
+};
+
+}  // namespace mpr

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "trace/findings.h"
+
+namespace mpr {
+
+/// What scanning notes for decisions on the whole set of files.
+enum class Sight : std::uint8_t {
+  header,
+  newer_header,
+  no_rank,
+  bad_rank,
+  padded_rank,
+  huge_rank,
+  no_action,
+  untagged_fields,  ///< Its fields, or the action itself, fit only a dialect without tags.
+  tagged_fields,
+  untagged_spelling,  ///< A hint, for when the fields settle nothing.
+  tagged_spelling,
+  ambiguous_fields,
+  keyed_wait,
+  wait_unlike_ranks,      ///< Neither of its ends is the line's rank.
+  wait_unlike_processes,  ///< Neither of its ends is the line's rank plus one.
+  no_dropped_count,       ///< A collective one field short, that cannot be the tracer's dropping of a zero.
+};
+
+/// The first place and the number of each sight.
+class Sightings {
+ public:
+  void note(Sight sight, std::uint32_t line) {
+    Entry& entry = entries_[static_cast<std::size_t>(sight)];
+    if (entry.count++ == 0) entry.first.line = line;
+  }
+
+  /// Adds what was seen later, in `file`, with lines counted from after `line_base`.
+  void append(const Sightings& later, std::uint32_t file, std::uint32_t line_base) {
+    for (std::size_t sight = 0; sight < entries_.size(); ++sight) {
+      if (entries_[sight].count == 0) entries_[sight].first = {file, line_base + later.entries_[sight].first.line};
+      entries_[sight].count += later.entries_[sight].count;
+    }
+  }
+
+  std::uint64_t count(Sight sight) const { return entries_[static_cast<std::size_t>(sight)].count; }
+  bool has(Sight sight) const { return count(sight) > 0; }
+  Place first(Sight sight) const { return entries_[static_cast<std::size_t>(sight)].first; }
+
+  /// If the sight was seen, makes it a finding.
+  template <class... Arguments>
+  void report(Sight sight, const Problem& problem, Findings& findings, const Arguments&... arguments) const {
+    if (!has(sight)) return;
+    findings.add(problem, first(sight), arguments...);
+    findings.count_more(problem, count(sight) - 1);
+  }
+
+ private:
+  struct Entry {
+    Place first;
+    std::uint64_t count = 0;
+  };
+
+  std::array<Entry, static_cast<std::size_t>(Sight::no_dropped_count) + 1> entries_;
+};
+
+/// What a rank's lines hold, which tells the passes that it needs.
+struct RankTraits {
+  static constexpr std::uint8_t init = 0x01;
+  static constexpr std::uint8_t finalize = 0x02;
+  static constexpr std::uint8_t names_requests = 0x04;
+  static constexpr std::uint8_t guesses_requests = 0x08;  ///< Such as `waitall 3`, or a `waitany` without names.
+  static constexpr std::uint8_t unsure_source = 0x10;     ///< An irecv from unsure_peer.
+
+  std::uint8_t bits = 0;
+
+  bool has(std::uint8_t trait) const { return (bits & trait) != 0; }
+};
+
+/// What SimGrid's tracer writes both for any source and for the null process.
+inline constexpr Rank unsure_peer = -333;
+
+}  // namespace mpr

@@ -1,0 +1,217 @@
+#include "trace/scan/tokenizer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "trace/dialect.h"
+#include "trace/scan/keyword_index.h"
+#include "trace/scan/spelling.h"
+#include "trace/scan/tokens.h"
+#include "trace/trace_limits.h"
+
+namespace mpr {
+namespace {
+
+/// Whole numbers of this many digits are exact as doubles, and fit in a token.
+constexpr std::ptrdiff_t most_exact_digits = 15;
+
+void join_words(const char*& at, std::string& joined) {
+  joined.clear();
+  for (std::string_view word; !(word = next_word(at)).empty();) joined.append(joined.empty() ? "" : " ").append(word);
+}
+
+}  // namespace
+
+const TokenBlock& Tokenizer::tokenize(std::string_view text) {
+  // The worst case is a list of empty request names, with the text kept.
+  constexpr std::size_t most_bytes_for_a_character = 8;
+  out_ = scratch_.room(most_bytes_for_a_character * text.size() + 2 * varint_slack);
+  block_.runs.clear();
+  block_.sightings = {};
+  evidence_.line = 0;
+  for (const char* at = text.data(); at != text.data() + text.size();) {
+    ++evidence_.line;
+    at = end_of_line(read_line(at)) + 1;
+  }
+  block_.line_count = evidence_.line;
+  return block_;
+}
+
+inline const char* Tokenizer::read_line(const char* at) {
+  const char* start = at;
+  std::uint64_t rank = take_digits(at);
+  const auto digits = static_cast<std::size_t>(at - start);
+  if (digits - 1 >= 7 || !is_blank(*at) || (*start == '0' && digits > 1)) [[unlikely]] {
+    const char* odd = start;
+    const std::optional<Rank> found = read_odd_rank(odd);
+    if (!found) return odd;
+    rank = static_cast<std::uint64_t>(*found);
+    start = odd;
+    at = start;
+    take_digits(at);
+  }
+  const char* const name = at = skip_blanks(at);
+  const std::uint8_t row = keyword_index::take_keyword(at);
+  if (row == unknown_keyword && (*at == '\n' || *at == '#')) [[unlikely]] {
+    block_.sightings.note(Sight::no_action, evidence_.line);
+    return at;
+  }
+  const Keyword& keyword = keywords[row];
+  evidence_.spelling = {name, at};
+  start_line(static_cast<Rank>(rank), row);
+  if (keyword.kind >= ActionKind::enter) at = read_names(keyword, at);
+  at = read_fields(at);
+  if (keep_text_) put_text(start);
+  TokenBlock::Run& run = block_.runs.back();
+  run.traits.bits |= evidence_.weigh(keyword, block_.sightings);
+  run.end = out_;
+  return at;
+}
+
+inline void Tokenizer::start_line(Rank rank, std::uint8_t keyword) {
+  const std::uint32_t line = evidence_.line;
+  if (block_.runs.empty() || block_.runs.back().rank != rank) {
+    block_.runs.push_back({.begin = out_, .rank = rank, .first_line = line, .last_line = line - 1});
+  }
+  const std::uint32_t distance = line - std::exchange(block_.runs.back().last_line, line);
+  evidence_.rank = rank;
+  evidence_.field_count = 0;
+  evidence_.has_request_names = false;
+  *out_++ = keyword | (distance == 1 ? 0 : tokens::has_skip);
+  if (distance != 1) put_varint(out_, distance);
+}
+
+inline const char* Tokenizer::read_fields(const char* at) {
+  std::uint8_t* out = out_;  // a local, which the bytes written cannot alias
+  while (*at != '\n') {
+    const char* const first = at += *at == ' ' ? 1 : 0;
+    const std::uint64_t value = take_digits(at);
+    if (at != first && at - first <= most_exact_digits && is_blank_or_end(*at)) [[likely]] {
+      put_varint(out, 2 * value);
+      evidence_.add_field(static_cast<std::int64_t>(value));
+    } else {
+      out_ = out;
+      at = read_odd_field(first);
+      out = out_;
+    }
+  }
+  put_varint(out, tokens::end);
+  out_ = out;
+  return at;
+}
+
+const char* Tokenizer::read_odd_field(const char* at) {
+  const std::string_view word = next_word(at);
+  if (word.empty()) return end_of_line(at);
+  if (!put_option(word)) evidence_.add_field(put_field(word));
+  return at;
+}
+
+/// Leaves `at` on the rank's first digit, if there is a rank.
+std::optional<Rank> Tokenizer::read_odd_rank(const char*& at) {
+  // Files saved on Windows keep their byte-order marks when they are joined.
+  if (std::string_view(at, 3) == "\xef\xbb\xbf") at += 3;
+  const char* end = at = skip_blanks(at);
+  const std::string_view word = next_word(end);
+  const auto skip_as = [&](Sight sight) {
+    block_.sightings.note(sight, evidence_.line);
+    return std::nullopt;
+  };
+  if (word.empty()) {
+    read_comment({at, end_of_line(at)});
+    return std::nullopt;
+  }
+  if (!is_decimal_digit(word.front())) return skip_as(Sight::no_rank);
+  if (!std::ranges::all_of(word, is_decimal_digit)) return skip_as(Sight::bad_rank);
+  const double rank = number_in(word).value_or(unbounded);
+  if (rank >= trace_limits::ranks) return skip_as(Sight::huge_rank);
+  if (word.size() > 1 && word.front() == '0') block_.sightings.note(Sight::padded_rank, evidence_.line);
+  return static_cast<Rank>(rank);
+}
+
+void Tokenizer::read_comment(std::string_view comment) {
+  if (comment.empty()) return;
+  const char* at = comment.data() + 1;
+  join_words(at, joined_);
+  const std::string_view words = extended_header.substr(2);
+  if (!joined_.starts_with(words)) return;
+  at = joined_.c_str() + words.size();
+  if (!is_decimal_digit(*at)) return;
+  const std::string_view version = std::string_view(at).substr(0, std::string_view(at).find(' '));
+  if (const std::optional<double> number = number_in(version)) {
+    block_.sightings.note(*number == extended_version ? Sight::header : Sight::newer_header, evidence_.line);
+  }
+}
+
+const char* Tokenizer::read_names(const Keyword& keyword, const char* at) {
+  const auto remark = static_cast<RemarkKind>(keyword.variant);
+  if (keyword.name.empty()) {
+    put_word(WordRole::other, next_word(at));
+  } else if (keyword.kind == ActionKind::remark && remark == RemarkKind::comm_create) {
+    join_words(at, joined_);
+    put_word(WordRole::declaration, joined_);
+  } else if (keyword.kind != ActionKind::remark || remark == RemarkKind::unmodelled) {
+    const std::string_view word = next_word(at);
+    std::optional<std::string> name = unquoted(word);
+    if (name && keyword.kind == ActionKind::location) {
+      const std::string_view line = next_word(at);
+      if (line.empty()) return at;
+      name->append(":").append(line);
+    }
+    if (!word.empty()) put_word(name ? WordRole::name : WordRole::other, name ? *name : word);
+  }
+  return at;
+}
+
+std::int64_t Tokenizer::put_field(std::string_view word) {
+  const std::optional<double> number = number_in(word);
+  if (!number) {
+    put_word(WordRole::other, word);
+  } else if (std::abs(*number) > 1e15 || *number != static_cast<double>(static_cast<std::int64_t>(*number))) {
+    put_varint(out_, tokens::real);
+    put_raw(out_, *number);
+  } else if (*number < 0) {
+    tokens::put_code(out_, tokens::negative, static_cast<std::uint64_t>(-*number));
+    return static_cast<std::int64_t>(*number);
+  } else {
+    put_varint(out_, 2 * static_cast<std::uint64_t>(*number));
+    if (std::ranges::all_of(word, is_decimal_digit)) return static_cast<std::int64_t>(*number);
+  }
+  return LineEvidence::not_integer;
+}
+
+bool Tokenizer::put_option(std::string_view word) {
+  const std::size_t equals = is_decimal_digit(word.front()) ? std::string_view::npos : word.find('=');
+  if (equals == std::string_view::npos) return false;
+  const auto row = std::ranges::find(option_names, word.substr(0, equals)) - option_names.begin();
+  const auto key = static_cast<OptionKey>(row);
+  const auto put_key = [&] { tokens::put_code(out_, tokens::option, static_cast<std::uint64_t>(row) + 1); };
+  std::string_view value = word.substr(equals + 1);
+  if (key == OptionKey::req) {
+    evidence_.has_request_names = true;
+    for (std::size_t comma = 0; (comma = value.find(',')) != std::string_view::npos; value.remove_prefix(comma + 1)) {
+      put_key();
+      put_field(value.substr(0, comma));
+    }
+  }
+  put_key();
+  if (key == OptionKey::comm || key == OptionKey::unknown) {
+    put_word(WordRole::other, key == OptionKey::comm ? value : word);
+  } else {
+    put_field(value);
+  }
+  return true;
+}
+
+void Tokenizer::put_word(WordRole role, std::string_view text) {
+  tokens::put_code(out_, tokens::word, index_of(words_.intern(role, text)));
+}
+
+void Tokenizer::put_text(const char* at) {
+  join_words(at, joined_);
+  put_varint(out_, joined_.size());
+  out_ = std::copy(joined_.begin(), joined_.end(), out_);
+}
+
+}  // namespace mpr

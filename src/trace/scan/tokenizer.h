@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "trace/scan/block_reader.h"
+#include "trace/scan/line_evidence.h"
+#include "trace/scan/sightings.h"
+#include "trace/scan/word_pool.h"
+
+namespace mpr {
+
+/// The tokens of one block of text. Its lines count from 1.
+struct TokenBlock {
+  /// Lines of one rank, with no other rank's between them.
+  struct Run {
+    const std::uint8_t* begin = nullptr;
+    const std::uint8_t* end = nullptr;
+    Rank rank = 0;
+    std::uint32_t first_line = 0;
+    std::uint32_t last_line = 0;
+    RankTraits traits;
+  };
+
+  std::vector<Run> runs;
+  Sightings sightings;
+  std::uint32_t line_count = 0;
+};
+
+/// Turns text into tokens, knowing nothing of the lines around the block. One for each thread.
+class Tokenizer {
+ public:
+  Tokenizer(WordPool& words, bool keep_text) : words_(words), keep_text_(keep_text) {}
+
+  /// `text` is as BlockReader gives it. The result is valid until the next call.
+  const TokenBlock& tokenize(std::string_view text);
+
+ private:
+  /// These return where they stopped reading.
+  const char* read_line(const char* at);
+  const char* read_fields(const char* at);
+  const char* read_odd_field(const char* at);
+  const char* read_names(const Keyword& keyword, const char* at);
+
+  std::optional<Rank> read_odd_rank(const char*& at);
+  void read_comment(std::string_view comment);
+  void start_line(Rank rank, std::uint8_t keyword);
+  /// Returns the value for LineEvidence.
+  std::int64_t put_field(std::string_view word);
+  bool put_option(std::string_view word);
+  void put_word(WordRole role, std::string_view text);
+  void put_text(const char* at);
+
+  WordPool::Cache words_;
+  bool keep_text_;
+  Scratch<std::uint8_t> scratch_;
+  std::uint8_t* out_ = nullptr;
+  TokenBlock block_;
+  LineEvidence evidence_;
+  std::string joined_;
+};
+
+}  // namespace mpr

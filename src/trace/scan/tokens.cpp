@@ -1,0 +1,75 @@
+#include "trace/scan/tokens.h"
+
+#include <algorithm>
+
+namespace mpr {
+namespace {
+
+Field field_from(std::uint64_t code, const std::uint8_t*& in) {
+  const auto payload = static_cast<std::int64_t>(code >> 3);
+  switch (code & 7) {
+    case tokens::negative: return {-payload, Field::Type::integer};
+    case tokens::word: return {payload, Field::Type::word};
+    case tokens::real: return {get_raw<std::int64_t>(in), Field::Type::real};
+    default: return {static_cast<std::int64_t>(code / 2), Field::Type::integer};
+  }
+}
+
+}  // namespace
+
+void TokenStream::append(std::span<const std::uint8_t> lines, std::uint32_t distance) {
+  constexpr std::size_t full_piece = std::size_t{8} << 10;
+  constexpr std::size_t longest_skip = 5;
+  const std::size_t most = lines.size() + longest_skip;
+  if (pieces_.empty() || pieces_.back().size() + most > full_piece) pieces_.emplace_back();
+  std::vector<std::uint8_t>& piece = pieces_.back();
+  const std::size_t used = piece.empty() ? 0 : piece.size() - varint_slack;
+  const std::size_t needed = used + most + varint_slack;
+  // Where ranks are interleaved, all of them grow at once: doubling would waste a third of the peak.
+  if (needed > piece.capacity()) piece.reserve(used == 0 ? needed : std::min(needed + used / 4 + 32, full_piece));
+  piece.resize(needed);
+
+  std::uint8_t* out = piece.data() + used;
+  *out++ = lines.front() | (distance == 1 ? 0 : tokens::has_skip);
+  if (distance != 1) put_varint(out, distance);
+  out = std::copy(lines.begin() + 1, lines.end(), out);
+  piece.resize(static_cast<std::size_t>(out - piece.data()) + varint_slack);
+}
+
+void TokenReader::start(const TokenStream& stream) {
+  stream_ = &stream;
+  consumed_ = nullptr;
+  next_piece_ = 0;
+  next_ = end_ = nullptr;
+  line_.number = 0;
+}
+
+void TokenReader::consume(TokenStream& stream) {
+  start(stream);
+  consumed_ = &stream;
+}
+
+bool TokenReader::next_piece() {
+  if (next_piece_ >= stream_->pieces_.size()) {
+    if (consumed_ != nullptr) *consumed_ = {};
+    return false;
+  }
+  if (consumed_ != nullptr && next_piece_ > 0) consumed_->pieces_[next_piece_ - 1] = std::vector<std::uint8_t>();
+  const std::vector<std::uint8_t>& piece = stream_->pieces_[next_piece_++];
+  next_ = piece.data();
+  end_ = next_ + piece.size() - varint_slack;
+  return true;
+}
+
+const std::uint8_t* TokenReader::read_odd_token(const std::uint8_t* in, std::uint64_t code, std::size_t& count) {
+  if ((code & 7) == tokens::option) {
+    const std::uint64_t value = get_varint(in);
+    line_.options.push_back({static_cast<OptionKey>((code >> 3) - 1), field_from(value, in)});
+  } else {
+    if (count == fields_.size()) fields_.resize(2 * count);
+    fields_[count++] = field_from(code, in);
+  }
+  return in;
+}
+
+}  // namespace mpr
