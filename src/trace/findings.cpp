@@ -11,7 +11,7 @@ std::size_t most_findings_of(const Problem& problem) { return problem.severity =
 
 }  // namespace
 
-Finding* Findings::add_formatted(const Problem& problem, Place place, fmt::format_args arguments) {
+Finding* Findings::add_formatted(const Problem& problem, LinePlace place, fmt::format_args arguments) {
   Group& group = groups_[&problem];
   ++group.count;
   if (group.earliest.size() == most_findings_of(problem) && group.earliest.back().place <= place) return nullptr;

@@ -18,12 +18,12 @@ namespace mpr {
 inline constexpr std::uint32_t no_file = std::numeric_limits<std::uint32_t>::max();
 
 /// A line of one of the trace files. Line 0 is no line.
-struct Place {
+struct LinePlace {
   std::uint32_t file = 0;
   std::uint32_t line = 0;
   Rank rank = -1;  ///< Whose line it is, if known.
 
-  auto operator<=>(const Place&) const = default;
+  auto operator<=>(const LinePlace&) const = default;
 };
 
 /// One kind of thing that can be wrong with a trace. The texts are formats that share their arguments.
@@ -36,8 +36,8 @@ struct Problem {
 
 struct Finding {
   Diagnostic diagnostic;  ///< Its places are filled in when it is reported.
-  Place place;
-  Place other;
+  LinePlace place;
+  LinePlace other;
 };
 
 /// Keeps the earliest few findings of each problem, and counts the rest. What it keeps does not depend on the order in
@@ -46,14 +46,14 @@ class Findings {
  public:
   /// Returns the finding if it is kept, valid until the next call.
   template <class... Arguments>
-  Finding* add(const Problem& problem, Place place, const Arguments&... arguments) {
+  Finding* add(const Problem& problem, LinePlace place, const Arguments&... arguments) {
     return add_formatted(problem, place, fmt::make_format_args(arguments...));
   }
   template <class... Arguments>
-  void add_pair(const Problem& problem, Place place, Place other, const Arguments&... arguments) {
+  void add_pair(const Problem& problem, LinePlace place, LinePlace other, const Arguments&... arguments) {
     if (Finding* finding = add(problem, place, arguments...)) finding->other = other;
   }
-  Finding* add_formatted(const Problem& problem, Place place, fmt::format_args arguments);
+  Finding* add_formatted(const Problem& problem, LinePlace place, fmt::format_args arguments);
   /// For a problem already added: further occurrences, later in the trace.
   void count_more(const Problem& problem, std::uint64_t more) { groups_[&problem].count += more; }
   void merge(Findings other);

@@ -82,7 +82,7 @@ class ProgramReader {
   void gather_sightings() {
     for (std::uint32_t index = 0; index < files_.size(); ++index) sightings_.append(files_[index].sightings, index, 0);
     if (sightings_.has(Sight::newer_header)) {
-      const Place place = sightings_.first(Sight::newer_header);
+      const LinePlace place = sightings_.first(Sight::newer_header);
       throw Error({.where = {files_[place.file].path, place.line},
                    .message = fmt::format("this trace is not in version {} of mpireplay's format, the one that we read",
                                           extended_version),

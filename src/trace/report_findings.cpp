@@ -8,7 +8,7 @@ namespace mpr {
 namespace {
 
 void name_and_quote(std::span<Finding> findings, std::span<const ScannedFile> files, const Program* program) {
-  std::vector<std::pair<SourceLine*, Place>> places;
+  std::vector<std::pair<SourceLine*, LinePlace>> places;
   for (Finding& finding : findings) {
     places.emplace_back(&finding.diagnostic.where, finding.place);
     if (!finding.diagnostic.notes.empty()) places.emplace_back(&finding.diagnostic.notes.front().where, finding.other);

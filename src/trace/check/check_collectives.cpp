@@ -126,7 +126,7 @@ class CallComparison {
   bool report(const Problem& problem, Rank member, const Value& value, Rank other,
               const std::type_identity_t<Value>& others) {
     const auto place_of = [&](const ActionCursor& at) {
-      return Place{at.line == 0 ? no_file : program_.file_of(at.rank), at.line, at.rank};
+      return LinePlace{at.line == 0 ? no_file : program_.file_of(at.rank), at.line, at.rank};
     };
     const ActionCursor& here = caller(member).cursor;
     const ActionCursor& there = caller(other).cursor;

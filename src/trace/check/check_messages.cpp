@@ -98,7 +98,7 @@ class MessagePairing {
     if (receive.count < 0 || receive.type.is_unknown()) return;
     const Bytes sent = send.count * send.type.size;
     const Bytes room = receive.count * receive.type.size;
-    const Place here = place_of(receiver_, receive);
+    const LinePlace here = place_of(receiver_, receive);
     if (room < sent) {
       findings_.add_pair(problems::short_receive, here, place_of(send.source, send), receiver_, room, send.source,
                          sent);
@@ -138,7 +138,7 @@ class MessagePairing {
                        difference(send), receiver_, difference(receive));
   }
 
-  Place place_of(Rank rank, const MessageEnd& end) const { return {program_.file_of(rank), end.line, rank}; }
+  LinePlace place_of(Rank rank, const MessageEnd& end) const { return {program_.file_of(rank), end.line, rank}; }
 
   const Program& program_;
   bool checks_sizes_;

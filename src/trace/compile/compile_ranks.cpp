@@ -36,7 +36,7 @@ struct CompileTotals {
   std::uint64_t actions = 0;
   std::uint32_t kinds = 0;
   std::map<NameId, std::uint64_t> unmodelled;
-  Place first_unmodelled{no_file};
+  LinePlace first_unmodelled{no_file};
 };
 
 class RankCompiler {

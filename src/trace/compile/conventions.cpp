@@ -14,8 +14,8 @@ bool seems_tagged(const Sightings& seen, Findings& findings) {
   if (seen.has(Sight::header)) return true;
   if (seen.has(Sight::tagged_fields) && seen.has(Sight::untagged_fields)) {
     const bool tagged = seen.count(Sight::tagged_fields) >= seen.count(Sight::untagged_fields);
-    const Place with = seen.first(Sight::tagged_fields);
-    const Place without = seen.first(Sight::untagged_fields);
+    const LinePlace with = seen.first(Sight::tagged_fields);
+    const LinePlace without = seen.first(Sight::untagged_fields);
     if (tagged) {
       findings.add_pair(problems::mixed_dialects, without, with, "without", "with");
     } else {

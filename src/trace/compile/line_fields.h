@@ -73,7 +73,7 @@ class LineFields {
   /// For a line that suffers from an error reported before.
   void fail_silently() { failed_ = true; }
   bool failed() const { return failed_; }
-  Place place() const { return place_; }
+  LinePlace place() const { return place_; }
   const Keyword& keyword() const { return keywords[line_->keyword]; }
   /// The line as it should be, with capitals for its fields.
   std::string usage() const;
@@ -94,7 +94,7 @@ class LineFields {
   const TokenLine* line_ = nullptr;
   const Field* next_ = nullptr;
   const Field* end_ = nullptr;
-  Place place_;
+  LinePlace place_;
   bool failed_ = false;
 };
 

@@ -23,7 +23,7 @@ struct RankLines {
   std::uint32_t last_line = 0;
   RankTraits traits;
 
-  Place first_place() const { return {file, first_line}; }
+  LinePlace first_place() const { return {file, first_line}; }
 };
 
 struct ScannedFile {

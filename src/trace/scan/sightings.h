@@ -46,7 +46,7 @@ class Sightings {
 
   std::uint64_t count(Sight sight) const { return entries_[static_cast<std::size_t>(sight)].count; }
   bool has(Sight sight) const { return count(sight) > 0; }
-  Place first(Sight sight) const { return entries_[static_cast<std::size_t>(sight)].first; }
+  LinePlace first(Sight sight) const { return entries_[static_cast<std::size_t>(sight)].first; }
 
   /// If the sight was seen, makes it a finding.
   template <class... Arguments>
@@ -58,7 +58,7 @@ class Sightings {
 
  private:
   struct Entry {
-    Place first;
+    LinePlace first;
     std::uint64_t count = 0;
   };
 
