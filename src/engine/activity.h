@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "base/diagnostic.h"
 #include "base/types.h"
+#include "engine/heap.h"
 
 namespace mpr {
 
@@ -21,6 +23,14 @@ struct Completion {
     return a.due != b.due ? a.due < b.due : a.activity.serial < b.activity.serial;
   }
 };
+
+/// Moves the timers that are due before `limit` to `ended`.
+inline void take_due(Heap<Activity>& timers, Seconds limit, std::vector<Completion>& ended) {
+  while (timers.top_key() < limit) {
+    const auto [due, activity] = timers.pop();
+    ended.push_back({due, activity});
+  }
+}
 
 /// Ends a replay whose input was well formed, but cannot run to its end.
 class Breakdown : public Error {

@@ -30,7 +30,10 @@ class FairShare {
   };
 
   void reserve_resources(std::size_t count) { resources_.reserve(count); }
-  ResourceId add_resource(double capacity) { return resources_.add({.capacity = capacity}); }
+  ResourceId add_resource(double capacity) {
+    place_in_row_.push_back(0);
+    return resources_.add({.limit = capacity * (1 + rounding)});
+  }
 
   /// A flow that ends once its share, over time, adds up to `work`. It uses each resource once, and takes no share
   /// until it is started.
@@ -56,6 +59,7 @@ class FairShare {
 
   /// Every flow, started or not. Slow.
   std::vector<FlowId> flows() const;
+  /// The started flows that use the resource.
   std::vector<FlowId> users_of(ResourceId id) const;
   bool exists(FlowId id) const { return flows_[id].state != Flow::State::unused; }
   double share_of(FlowId id) const;
@@ -72,94 +76,103 @@ class FairShare {
   using HopId = share::HopId;
   using Resource = share::Resource;
 
-  /// Levels and loads that differ by less than this part are equal but for rounding.
-  static constexpr double rounding = 1e-12;
+  static constexpr double rounding = share::rounding;
   /// How far above its level a flow's ceiling is set. More means fewer changes of ceiling, but more watched resources.
-  static constexpr double headroom = 1.3;
+  static constexpr double headroom = 1.2;
   /// How far above its level a ceiling may stay before it is lowered.
-  static constexpr double slack = 2;
+  static constexpr double slack = 1.7;
   /// A resource is watched until its reservations fall to this part of its capacity, so that it does not flicker.
-  static constexpr double relaxed_below = 0.8;
+  static constexpr double relaxed_below = 0.9;
 
   struct DueFlow {
     Seconds due;
     FlowId id;
   };
 
-  /// Flows that share a level and a resource, but are not members of its group: a crossing, or one capped flow.
+  /// A flow that may be running faster than the resource that is being shared out allows.
   struct Rival {
     double level;
     double weight;
-    HopId first_hop;
-    bool whole_list;
+    FlowId flow;
   };
 
   // fair_share.cpp: a flow's life, and the clocks.
-  std::span<Hop> hops_of(const Flow& flow) { return {&hops_[flow.first_hop], flow.hop_count}; }
-  HopId allocate_hops(std::size_t count);
-  void stop(FlowId id);
-  void move(FlowId id, GroupId destination);
-  void enter(FlowId id, GroupId destination);
+  std::span<Hop> hops_of(const Flow& flow) { return {hops_.begin() + index_of(flow.first_hop), flow.hop_count}; }
+  std::span<Hop> watched_hops_of(const Flow& flow) { return hops_of(flow).first(flow.watched_count); }
+  Group& group_of(ResourceId id) { return groups_[resources_[id].group]; }
+  HopId allocate_hops(std::uint32_t count);
+  void unsettle(FlowId id);
+  void join(FlowId id, ResourceId home, double weight);
   void leave(Flow& flow);
   void count_as_capped(const Flow& flow, int change);
-  const std::vector<DueFlow>& end_flows_before(Seconds limit);
+  const Buffer<DueFlow>& end_flows_before(Seconds limit);
   void mark_stale(GroupId id);
   void update_due_dates();
-  double clock_now(const Group& group) const { return group.clock + group.level * (now_ - group.clock_date); }
-  double level_of(const Flow& flow) const { return flow.group == none<GroupId> ? flow.cap : groups_[flow.group].level; }
+  double clock_now(const Group& group) const {
+    return group.clock + resources_[group.resource].level * (now_ - group.clock_date);
+  }
+  Seconds date_of(const Group& group, double reading) const {
+    return group.clock_date + (reading - group.clock) / resources_[group.resource].level;
+  }
+  double level_of(const Flow& flow) const {
+    return flow.home == none<ResourceId> ? flow.cap : resources_[flow.home].level;
+  }
   auto track_flows() {
     return [this](FlowId id, std::uint32_t position) { flows_[id].position = position; };
   }
 
-  // fair_share_loads.cpp: who loads which resource.
-  void link(HopId& head, Hop& hop);
-  void unlink(HopId& head, const Hop& hop);
-  void attach(Hop& hop, GroupId owner, double level);
-  void detach(Hop& hop, GroupId owner, double level);
-  share::CrossingId crossing_of(GroupId owner, GroupId crossed);
-  void erase_crossing(share::CrossingId id);
-  void reserve(const Hop& hop, double rise);
-  void add_foreign_load(Group& group, double load, double level) {
-    group.foreign_load += load;
-    group.highest_foreign = std::max(group.highest_foreign, level);
-    if (group.foreign_load > group.alarm) raise_alarm(group.resource);
-  }
-  void watch(ResourceId id);
-  void unwatch(Resource& resource);
+  // fair_share_loads.cpp: the loads on resources, and the rows of groups.
+  template <class Entry>
+  void shift_loads(std::span<Entry> entries, ResourceId home, double rise, double level);
   void raise_alarm(ResourceId id);
+  void add_to_row(const Flow& flow, std::int32_t sign);
+  void set_ceiling(Flow& flow, double level);
+  void stop(FlowId id);
+  void move(FlowId id, ResourceId home, double weight);
+  void spread_level(ResourceId id, double level);
+  void adjust_ceilings(Group& group, double level);
+  void merge_row(Group& group);
+  void set_watched(ResourceId id, bool watched);
+  void swap_hops(HopId a, HopId b);
+  static bool is_overloaded(const Resource& resource) {
+    return (resource.watched ? resource.load : resource.reserved) > resource.limit;
+  }
+  static bool is_relaxed(const Resource& resource) { return resource.reserved < resource.limit * relaxed_below; }
 
   // fair_share_repair.cpp: restoring fairness.
   void repair();
-  double urgency_of(const Resource& resource) const;
+  void triage(ResourceId id);
   void repair(ResourceId id);
-  void share_out(GroupId id);
-  double fair_level(const Group& group, double capacity) const;
-  void set_level(GroupId id, double level);
-  void spread_level(GroupId id, double level);
-  double release_capped_members(GroupId id, double level);
-  void adjust_ceilings(Group& group);
-  static double fit_ceiling(Flow& flow, double level);
+  void calm(ResourceId id);
+  void share_out(ResourceId id, double least);
+  void find_rivals(ResourceId id, double least);
+  double fair_level(Resource& resource, double least);
+  double filling_level(const Resource& resource) const;
+  void set_level(ResourceId id, double level);
+  double release_capped_members(const Resource& resource, double level);
+  void form_group(ResourceId id, double level);
+  void disband_if_empty(Resource& resource);
 
   Seconds now_ = 0;
   IdVector<ResourceId, Resource> resources_;
   Pool<FlowId, Flow> flows_;
   Pool<GroupId, Group> groups_;
-  Pool<share::CrossingId, share::Crossing> crossings_;
-  IdVector<HopId, Hop> hops_ = IdVector<HopId, Hop>(1);  ///< Never empty, so that a flow without hops can point at it.
-  std::vector<std::vector<HopId>> free_hops_;            ///< Runs of hops, by their length.
-  Heap<FlowId> capped_;                                  ///< By due date.
+  Buffer<Hop> hops_;
+  std::vector<Buffer<HopId>> free_hops_;  ///< Runs of hops, by their length.
+  Heap<FlowId> capped_;                   ///< By due date.
   Heap<GroupId> groups_by_due_;
 
-  std::vector<ResourceId> alarmed_;  ///< Dirty, and not yet in `to_repair_`.
+  Buffer<ResourceId> alarmed_;  ///< Dirty, and not yet in `to_repair_`.
   Heap<ResourceId> to_repair_;
-  std::vector<FlowId> unsettled_;
-  std::vector<GroupId> stale_;
+  Buffer<FlowId> unsettled_;
+  Buffer<GroupId> stale_;
   BottleneckClock bottlenecks_;
 
   // Scratch space, kept for its memory.
-  std::vector<DueFlow> due_;
-  std::vector<Rival> rivals_;
-  std::vector<FlowId> movers_;
+  Buffer<DueFlow> due_;
+  Buffer<Rival> rivals_;
+  Buffer<FlowId> movers_;
+  IdVector<ResourceId, std::uint32_t> place_in_row_;
 };
 
 }  // namespace mpr

@@ -1,151 +1,218 @@
-// Who loads which resource in FairShare: reservations, lists of hops, and the sparse matrix of crossings.
+// The loads that flows put on resources in FairShare, and the rows that sum them up by group.
 
 #include <algorithm>
+#include <cassert>
 
 #include "engine/fair_share.h"
 
 namespace mpr {
 
-using share::Crossing;
-using share::CrossingId;
+using share::RowEntry;
+using share::User;
 
-void FairShare::link(HopId& head, Hop& hop) {
-  const auto id = static_cast<HopId>(&hop - hops_.data());
-  hop.previous = none<HopId>;
-  hop.next = head;
-  if (head != none<HopId>) hops_[head].previous = id;
-  head = id;
-}
+namespace {
 
-void FairShare::unlink(HopId& head, const Hop& hop) {
-  (hop.previous == none<HopId> ? head : hops_[hop.previous].next) = hop.next;
-  if (hop.next != none<HopId>) hops_[hop.next].previous = hop.previous;
-}
+/// From this size a group keeps a row. Below it, going through the members is cheaper than keeping the row.
+constexpr std::size_t members_for_a_row = 12;
 
-/// Puts a hop on its resource, for a flow that runs at `level` in the group `owner`, or with none at its cap.
-void FairShare::attach(Hop& hop, GroupId owner, double level) {
-  Resource& resource = resources_[hop.resource];
-  if (resource.group == none<GroupId>) return link(resource.direct, hop);
-  Group& crossed = groups_[resource.group];
-  if (owner == resource.group) {
-    crossed.member_weight += hop.weight;
-    return raise_alarm(hop.resource);
+}  // namespace
+
+/// The flows of `entries` that belong to `home` have gone up by `rise`, to `level`.
+/// Whether a resource needs a repair cannot be predicted, so it is decided without a branch.
+template <class Entry>
+inline void FairShare::shift_loads(std::span<Entry> entries, ResourceId home, double rise, double level) {
+  Resource* const resources = resources_.data();
+  ResourceId* alarmed = alarmed_.room_for(static_cast<std::uint32_t>(entries.size()));
+  for (const Entry& entry : entries) {
+    const ResourceId id = entry.resource;
+    Resource& resource = resources[index_of(id)];
+    resource.load += entry.weight * rise;
+    resource.highest_foreign = std::max(resource.highest_foreign, id == home ? 0 : level);
+    const bool alarming = (resource.group != none<GroupId>) | (resource.load > resource.limit);
+    *alarmed = id;
+    alarmed += alarming & !resource.dirty;
+    resource.dirty |= alarming;
   }
-  if (owner == none<GroupId>) {
-    link(resource.direct, hop);
+  alarmed_.end_at(alarmed);
+}
+
+inline void FairShare::raise_alarm(ResourceId id) {
+  if (!std::exchange(resources_[id].dirty, true)) alarmed_.push(id);
+}
+
+/// Adds the flow's watched hops to the row of its group, or with a sign of -1 takes them out.
+inline void FairShare::add_to_row(const Flow& flow, std::int32_t sign) {
+  if (flow.home == none<ResourceId>) return;
+  Group& group = group_of(flow.home);
+  if (!group.keeps_row) return;
+  RowEntry* end = group.row.room_for(flow.watched_count);
+  for (const Hop& hop : watched_hops_of(flow)) *end++ = {sign * hop.weight, hop.resource, sign};
+  group.row.end_at(end);
+}
+
+inline void FairShare::set_ceiling(Flow& flow, double level) {
+  const double ceiling = std::min(flow.cap, level * headroom);
+  const double rise = ceiling - std::exchange(flow.ceiling, ceiling);
+  Resource* const resources = resources_.data();
+  for (const Hop& hop : hops_of(flow)) {
+    Resource& resource = resources[index_of(hop.resource)];
+    resource.reserved += hop.weight * rise;
+    if ((resource.reserved > resource.limit) & !resource.watched) raise_alarm(hop.resource);
+  }
+}
+
+void FairShare::start(FlowId id) {
+  Flow& flow = flows_[id];
+  assert(flow.state == Flow::State::prepared);
+  const std::span hops = hops_of(flow);
+  Resource* const resources = resources_.data();
+  double cap = flow.cap;
+  std::uint32_t watched_count = 0;
+  for (Hop& hop : hops) {
+    const Resource& resource = resources[index_of(hop.resource)];
+    if (hop.weight * cap > resource.limit) cap = resource.capacity() / hop.weight;
+    if (resource.watched) std::swap(hop, hops[watched_count++]);
+  }
+  flow.cap = cap;
+  flow.watched_count = watched_count;
+
+  // The flow joins the lowest group on its way, which the repair will most often confirm.
+  const Hop* home = nullptr;
+  double level = cap;
+  for (const Hop& hop : hops.first(watched_count)) {
+    const double met = resources[index_of(hop.resource)].level;
+    home = met < level ? &hop : home;
+    level = std::min(level, met);
+  }
+  const double ceiling = std::min(cap, level * headroom);
+  flow.ceiling = ceiling;
+  auto hop_id = index_of(flow.first_hop);
+  for (Hop& hop : hops) {
+    Resource& resource = resources[index_of(hop.resource)];
+    hop.position = resource.users.size();
+    resource.users.push({hop.weight, id, HopId{hop_id++}});
+    resource.reserved += hop.weight * ceiling;
+    if ((resource.reserved > resource.limit) & !resource.watched) raise_alarm(hop.resource);
+  }
+  if (home == nullptr) {
+    unsettle(id);
   } else {
-    hop.crossing = crossing_of(owner, resource.group);
-    Crossing& crossing = crossings_[hop.crossing];
-    link(crossing.first_hop, hop);
-    groups_[owner].row[crossing.in_row].weight += hop.weight;
+    join(id, home->resource, home->weight);
   }
-  add_foreign_load(crossed, hop.weight * level, level);
+  if (watched_count == 0) return;
+  shift_loads(watched_hops_of(flow), flow.home, level, level);
+  add_to_row(flow, 1);
 }
 
-void FairShare::detach(Hop& hop, GroupId owner, double level) {
-  Resource& resource = resources_[hop.resource];
-  if (resource.group == none<GroupId>) return unlink(resource.direct, hop);
-  Group& crossed = groups_[resource.group];
-  if (owner == resource.group) {
-    crossed.member_weight = crossed.members.empty() ? 0 : crossed.member_weight - hop.weight;
-    return raise_alarm(hop.resource);
+/// Takes a running flow off its resources, and leaves it prepared with the work that remains.
+void FairShare::stop(FlowId id) {
+  Flow& flow = flows_[id];
+  const double ceiling = flow.ceiling;
+  Resource* const resources = resources_.data();
+  Hop* const all_hops = hops_.begin();
+  for (const Hop& hop : hops_of(flow)) {
+    Resource& resource = resources[index_of(hop.resource)];
+    const User last = resource.users.pop();
+    resource.users[hop.position] = last;
+    all_hops[index_of(last.hop)].position = hop.position;
+    // An idle resource forgets its rounding errors.
+    resource.reserved = (resource.reserved - hop.weight * ceiling) * std::min(resource.users.size(), 1U);
   }
-  if (owner == none<GroupId>) {
-    unlink(resource.direct, hop);
-  } else {
-    Crossing& crossing = crossings_[hop.crossing];
-    unlink(crossing.first_hop, hop);
-    groups_[owner].row[crossing.in_row].weight -= hop.weight;
-    if (crossing.first_hop == none<HopId>) erase_crossing(hop.crossing);
+  const double level = level_of(flow);
+  for (const Hop& hop : watched_hops_of(flow)) {
+    Resource& resource = resources[index_of(hop.resource)];
+    resource.load -= hop.weight * level;
+    if ((resource.group != none<GroupId>) | is_relaxed(resource)) raise_alarm(hop.resource);
   }
-  add_foreign_load(crossed, -hop.weight * level, 0);
+  add_to_row(flow, -1);
+  leave(flow);
 }
 
-/// Finds or makes the matrix entry. One of its row and its column is nearly always short, so no index is kept.
-CrossingId FairShare::crossing_of(GroupId owner, GroupId crossed) {
-  auto& row = groups_[owner].row;
-  auto& column = groups_[crossed].column;
-  if (row.size() < column.size()) {
-    for (const share::RowEntry& entry : row) {
-      if (entry.crossed == crossed) return entry.crossing;
+/// Moves a running flow into the group of `home`, where it weighs `weight`; or with none, to its cap.
+void FairShare::move(FlowId id, ResourceId home, double weight) {
+  Flow& flow = flows_[id];
+  const double level = home == none<ResourceId> ? flow.cap : resources_[home].level;
+  shift_loads(watched_hops_of(flow), home, level - level_of(flow), level);
+  if (level > flow.ceiling || level * slack < flow.ceiling) set_ceiling(flow, level);
+  add_to_row(flow, -1);
+  leave(flow);
+  if (home == none<ResourceId>) return unsettle(id);
+  join(id, home, weight);
+  add_to_row(flow, 1);
+}
+
+/// Gives the resource's group a new level, and tells the watched resources that its members cross.
+void FairShare::spread_level(ResourceId id, double level) {
+  Group& group = group_of(id);
+  group.clock = clock_now(group);
+  group.clock_date = now_;
+  const double rise = level - std::exchange(resources_[id].level, level);
+  if (!group.keeps_row && group.members.size() >= members_for_a_row) {
+    group.keeps_row = true;
+    for (const auto& member : group.members) add_to_row(flows_[member.item], 1);
+  }
+  if (group.keeps_row) {
+    merge_row(group);
+    return shift_loads(std::span(group.row), id, rise, level);
+  }
+  for (const auto& member : group.members) shift_loads(watched_hops_of(flows_[member.item]), id, rise, level);
+}
+
+/// All are set afresh, so that the next adjustment is as far off as can be.
+void FairShare::adjust_ceilings(Group& group, double level) {
+  group.lowest_ceiling = unbounded;
+  group.highest_ceiling = 0;
+  for (const auto& member : group.members) {
+    Flow& flow = flows_[member.item];
+    set_ceiling(flow, level);
+    group.lowest_ceiling = std::min(group.lowest_ceiling, flow.ceiling);
+    group.highest_ceiling = std::max(group.highest_ceiling, flow.ceiling);
+  }
+}
+
+/// Leaves one entry for each resource that members cross. `place_in_row_` is never cleared: a place counts only if
+/// the entry there is the resource's.
+void FairShare::merge_row(Group& group) {
+  if (group.merged == group.row.size()) return;
+  RowEntry* const row = group.row.begin();
+  std::uint32_t* const places = place_in_row_.data();
+  std::uint32_t count = group.merged;
+  for (std::uint32_t place = 0; place < count; ++place) places[index_of(row[place].resource)] = place;
+  for (const RowEntry entry : std::span(row + count, group.row.end())) {
+    std::uint32_t& place = places[index_of(entry.resource)];
+    if (place < count && row[place].resource == entry.resource) {
+      row[place].weight += entry.weight;
+      row[place].members += entry.members;
+    } else {
+      place = count++;
+      row[place] = entry;
     }
-  } else {
-    for (const share::ColumnEntry& entry : column) {
-      if (entry.group == owner) return entry.crossing;
-    }
   }
-  const CrossingId id = crossings_.add({.group = owner,
-                                        .crossed = crossed,
-                                        .in_row = static_cast<std::uint32_t>(row.size()),
-                                        .in_column = static_cast<std::uint32_t>(column.size())});
-  row.push_back({.crossed = crossed, .crossing = id});
-  column.push_back({.group = owner, .crossing = id});
-  return id;
+  group.row.end_at(std::remove_if(row, row + count, [](const RowEntry& entry) { return entry.members == 0; }));
+  group.merged = group.row.size();
 }
 
-void FairShare::erase_crossing(CrossingId id) {
-  const Crossing crossing = crossings_[id];
-  auto& row = groups_[crossing.group].row;
-  row[crossing.in_row] = row.back();
-  crossings_[row.back().crossing].in_row = crossing.in_row;
-  row.pop_back();
-  auto& column = groups_[crossing.crossed].column;
-  column[crossing.in_column] = column.back();
-  crossings_[column.back().crossing].in_column = crossing.in_column;
-  column.pop_back();
-  crossings_.release(id);
-}
-
-/// The ceiling of the hop's flow has changed by `rise`: the resource may now need watching, or no longer.
-void FairShare::reserve(const Hop& hop, double rise) {
-  Resource& resource = resources_[hop.resource];
-  resource.reserved += hop.weight * rise;
-  if (resource.group != none<GroupId>) {
-    if (rise < 0 && resource.reserved < resource.capacity * relaxed_below) raise_alarm(hop.resource);
-  } else if (resource.direct == none<HopId>) {
-    resource.reserved = 0;  // forgets rounding errors
-  } else if (resource.reserved > resource.capacity * (1 + rounding)) {
-    raise_alarm(hop.resource);
+void FairShare::set_watched(ResourceId id, bool watched) {
+  constexpr std::uint32_t unmerged_allowance = 64;
+  resources_[id].watched = watched;
+  const std::int32_t sign = watched ? 1 : -1;
+  for (const User& user : resources_[id].users) {
+    Flow& flow = flows_[user.flow];
+    swap_hops(user.hop, HopId{index_of(flow.first_hop) + (watched ? flow.watched_count++ : --flow.watched_count)});
+    if (flow.home == none<ResourceId>) continue;
+    Group& group = group_of(flow.home);
+    if (!group.keeps_row) continue;
+    group.row.push({sign * user.weight, id, sign});
+    if (group.row.size() > 2 * group.merged + unmerged_allowance) merge_row(group);
   }
 }
 
-void FairShare::watch(ResourceId id) {
-  Resource& resource = resources_[id];
-  resource.group = groups_.take();
-  Group& group = groups_[resource.group];
-  group.resource = id;
-  group.foreign_load = 0;
-  group.highest_foreign = 0;
-  group.alarm = unbounded;
-  for (HopId next = std::exchange(resource.direct, none<HopId>); next != none<HopId>;) {
-    Hop& hop = hops_[next];
-    next = hop.next;
-    const Flow& flow = flows_[hop.flow];
-    attach(hop, flow.group, level_of(flow));
+inline void FairShare::swap_hops(HopId a, HopId b) {
+  std::swap(hops_[index_of(a)], hops_[index_of(b)]);
+  for (const HopId id : {a, b}) {
+    const Hop& hop = hops_[index_of(id)];
+    resources_[hop.resource].users[hop.position].hop = id;
   }
-}
-
-/// For a resource whose group has no members.
-void FairShare::unwatch(Resource& resource) {
-  const auto& column = groups_[resource.group].column;
-  while (!column.empty()) {
-    const CrossingId crossing = column.back().crossing;
-    for (HopId next = crossings_[crossing].first_hop; next != none<HopId>;) {
-      Hop& hop = hops_[next];
-      next = hop.next;
-      link(resource.direct, hop);
-    }
-    erase_crossing(crossing);
-  }
-  if (resource.direct == none<HopId>) resource.reserved = 0;
-  groups_.release(std::exchange(resource.group, none<GroupId>));
-}
-
-void FairShare::raise_alarm(ResourceId id) {
-  Resource& resource = resources_[id];
-  if (std::exchange(resource.dirty, true)) return;
-  if (resource.group != none<GroupId>) groups_[resource.group].alarm = unbounded;
-  alarmed_.push_back(id);
 }
 
 }  // namespace mpr

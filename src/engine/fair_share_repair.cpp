@@ -13,7 +13,7 @@ namespace mpr {
 
 void FairShare::repair() {
   while (true) {
-    for (const ResourceId id : alarmed_) to_repair_.push(urgency_of(resources_[id]), id);
+    for (const ResourceId id : alarmed_) triage(id);
     alarmed_.clear();
     if (to_repair_.empty()) break;
     repair(to_repair_.pop().item);
@@ -21,152 +21,152 @@ void FairShare::repair() {
   update_due_dates();
 }
 
-/// A guess at the level that the resource will settle on. A bad guess costs time, and nothing else.
-double FairShare::urgency_of(const Resource& resource) const {
-  if (resource.group != none<GroupId>) {
-    const Group& group = groups_[resource.group];
-    return group.members.empty() ? group.highest_foreign : group.level;
-  }
-  if (resource.direct == none<HopId>) return 0;
-  return flows_[hops_[resource.direct].flow].ceiling * resource.capacity / resource.reserved;
+/// Queues the resource by a guess at the level that it will settle on. A bad guess costs time, and nothing else.
+inline void FairShare::triage(ResourceId id) {
+  Resource& resource = resources_[id];
+  disband_if_empty(resource);
+  if (resource.group != none<GroupId>) return to_repair_.push(resource.level, id);
+  if (!is_overloaded(resource)) return calm(id);
+  const double ceiling = flows_[resource.users[0].flow].ceiling;
+  to_repair_.push(resource.watched ? resource.highest_foreign : ceiling * resource.limit / resource.reserved, id);
 }
 
-void FairShare::repair(ResourceId id) {
+inline void FairShare::repair(ResourceId id) {
   Resource& resource = resources_[id];
-  const double full = resource.capacity * (1 + rounding);
-  if (resource.group == none<GroupId> && resource.reserved > full) watch(id);
-  if (resource.group != none<GroupId>) {
-    Group& group = groups_[resource.group];
-    if (group.members.empty()) {
-      if (group.foreign_load > full) share_out(resource.group);
-    } else if (const double level = (resource.capacity - group.foreign_load) / group.member_weight;
-               group.highest_foreign > level * (1 + rounding)) {
-      share_out(resource.group);
-    } else {
-      set_level(resource.group, level);
-    }
-    // Any change of load moves a group's level; without members, only an overload matters.
-    group.alarm = group.members.empty() ? full : -unbounded;
-    if (group.members.empty() && resource.reserved < resource.capacity * relaxed_below) unwatch(resource);
+  disband_if_empty(resource);
+  if (resource.group == none<GroupId>) {
+    if (is_overloaded(resource)) share_out(id, 0);
+  } else if (const double level = filling_level(resource); resource.highest_foreign > level * (1 + rounding)) {
+    share_out(id, std::max(level, 0.0));
+  } else {
+    set_level(id, level);
   }
+  calm(id);
+}
+
+inline void FairShare::calm(ResourceId id) {
+  Resource& resource = resources_[id];
   resource.dirty = false;
+  if (resource.group != none<GroupId>) return mark_stale(resource.group);
+  if (resource.watched && is_relaxed(resource)) set_watched(id, false);
 }
 
 /// Shares the resource anew among all its flows, and takes those that run faster than that into its group.
-void FairShare::share_out(GroupId id) {
-  Group& group = groups_[id];
-  const Resource& resource = resources_[group.resource];
-  rivals_.clear();
-  for (const share::ColumnEntry& entry : group.column) {
-    const Group& other = groups_[entry.group];
-    const share::Crossing& crossing = crossings_[entry.crossing];
-    rivals_.push_back({other.level, other.row[crossing.in_row].weight, crossing.first_hop, true});
-  }
-  for (HopId hop = resource.direct; hop != none<HopId>; hop = hops_[hop].next) {
-    rivals_.push_back({flows_[hops_[hop].flow].cap, hops_[hop].weight, hop, false});
-  }
-
-  const double level = fair_level(group, resource.capacity);
-  double load = 0;
-  double highest = 0;
-  movers_.clear();
+/// The new level is known to be no lower than `least`.
+void FairShare::share_out(ResourceId id, double least) {
+  Resource& resource = resources_[id];
+  find_rivals(id, least);
+  const double level =
+      resource.group != none<GroupId> || resource.load > resource.limit ? fair_level(resource, least) : unbounded;
+  if (!resource.watched) set_watched(id, true);
+  bool ready = false;
   for (const Rival& rival : rivals_) {
     if (rival.level <= level * (1 + rounding)) {
-      load += rival.level * rival.weight;
-      highest = std::max(highest, rival.level);
+      resource.highest_foreign = std::max(resource.highest_foreign, rival.level);
       continue;
     }
-    for (HopId hop = rival.first_hop; hop != none<HopId>; hop = rival.whole_list ? hops_[hop].next : none<HopId>) {
-      movers_.push_back(hops_[hop].flow);
-    }
+    if (!std::exchange(ready, true)) resource.group == none<GroupId> ? form_group(id, level) : spread_level(id, level);
+    move(rival.flow, id, rival.weight);
   }
-
-  if (!movers_.empty()) {
-    spread_level(id, level);
-    for (const FlowId mover : movers_) move(mover, id);
-  }
-  group.foreign_load = load;
-  group.highest_foreign = highest;
-  if (!group.members.empty()) set_level(id, level);
+  if (resource.group != none<GroupId>) set_level(id, level);
 }
 
-/// The level that fills the resource, if the members and the rivals above that level all run at it.
-double FairShare::fair_level(const Group& group, double capacity) const {
-  double level = 0;
-  while (true) {
-    double room = capacity;
-    double weight = group.member_weight;
+/// Lists the flows outside the group that run above `least`, and counts the resource's load afresh.
+inline void FairShare::find_rivals(ResourceId id, double least) {
+  Resource& resource = resources_[id];
+  rivals_.clear();
+  Rival* end = rivals_.room_for(resource.users.size());
+  double load = 0;
+  double highest = 0;
+  for (const share::User& user : resource.users) {
+    const Flow& flow = flows_[user.flow];
+    const double level = level_of(flow);
+    load += level * user.weight;
+    const double foreign = flow.home == id ? 0 : level;
+    *end = {level, user.weight, user.flow};
+    end += foreign > least;
+    highest = std::max(highest, foreign > least ? 0 : foreign);
+  }
+  rivals_.end_at(end);
+  resource.load = load;
+  resource.highest_foreign = highest;
+}
+
+/// The level that fills the resource, if its members and the rivals above that level all run at it.
+inline double FairShare::fair_level(Resource& resource, double least) {
+  const bool has_group = resource.group != none<GroupId>;
+  const double member_weight = has_group ? groups_[resource.group].home_weight : 0;
+  const double room_for_members =
+      resource.capacity() - resource.load + (has_group ? member_weight * resource.level : 0);
+  for (double level = least;;) {
+    double room = room_for_members;
+    double weight = member_weight;
+    double next_rival = unbounded;
     for (const Rival& rival : rivals_) {
-      const bool below = rival.level <= level;
-      room -= below ? rival.level * rival.weight : 0;
-      weight += below ? 0 : rival.weight;
+      if (rival.level <= level) continue;
+      room += rival.level * rival.weight;
+      weight += rival.weight;
+      next_rival = std::min(next_rival, rival.level);
     }
     if (weight == 0) return unbounded;
-    const double next = room / weight;
-    if (next <= level) return level;
-    level = next;
+    level = std::max(level, room / weight);
+    if (level < next_rival) return level;
   }
+}
+
+/// The level at which the group fills its resource, if no other flow changes.
+inline double FairShare::filling_level(const Resource& resource) const {
+  return resource.level + (resource.capacity() - resource.load) / groups_[resource.group].home_weight;
 }
 
 /// Gives the members the level that fills their resource, as far as their caps allow.
-void FairShare::set_level(GroupId id, double level) {
-  Group& group = groups_[id];
-  if (level >= group.lowest_ceiling) level = release_capped_members(id, level);
-  if (group.members.empty()) return;
+void FairShare::set_level(ResourceId id, double level) {
+  Resource& resource = resources_[id];
+  Group& group = groups_[resource.group];
+  if (level >= group.lowest_ceiling) level = release_capped_members(resource, level);
+  if (group.members.empty()) return disband_if_empty(resource);
   // Without this threshold two groups that tie could hand a rounding error back and forth for ever.
-  if (std::abs(level - group.level) > level * (rounding / 10)) spread_level(id, level);
-  if (group.level > group.lowest_ceiling || group.level * slack < group.highest_ceiling) adjust_ceilings(group);
-}
-
-void FairShare::spread_level(GroupId id, double level) {
-  Group& group = groups_[id];
-  if (group.members.empty()) {
-    group.clock = 0;  // a small reading keeps its precision
-    group.lowest_ceiling = unbounded;
-    group.highest_ceiling = 0;
-  } else {
-    group.clock = clock_now(group);
+  if (std::abs(level - resource.level) > level * (rounding / 10)) spread_level(id, level);
+  if (resource.level > group.lowest_ceiling || resource.level * slack < group.highest_ceiling) {
+    adjust_ceilings(group, resource.level);
   }
-  group.clock_date = now_;
-  const double rise = level - std::exchange(group.level, level);
-  for (const share::RowEntry& entry : group.row) add_foreign_load(groups_[entry.crossed], entry.weight * rise, level);
-  mark_stale(id);
 }
 
 /// Lets the members whose cap is under `level` run at that cap. Returns the level left for the others.
-double FairShare::release_capped_members(GroupId id, double level) {
-  const Group& group = groups_[id];
+double FairShare::release_capped_members(const Resource& resource, double level) {
+  const Group& group = groups_[resource.group];
   while (true) {
     movers_.clear();
     for (const auto& member : group.members) {
-      if (flows_[member.item].cap <= level) movers_.push_back(member.item);
+      if (flows_[member.item].cap <= level) movers_.push(member.item);
     }
-    for (const FlowId mover : movers_) move(mover, none<GroupId>);
+    for (const FlowId mover : movers_) move(mover, none<ResourceId>, 0);
     if (movers_.empty() || group.members.empty()) return level;
-    level = std::max(level, (resources_[group.resource].capacity - group.foreign_load) / group.member_weight);
+    level = std::max(level, filling_level(resource));
   }
 }
 
-void FairShare::adjust_ceilings(Group& group) {
+void FairShare::form_group(ResourceId id, double level) {
+  Resource& resource = resources_[id];
+  resource.group = groups_.take();
+  resource.level = level;
+  Group& group = groups_[resource.group];
+  group.resource = id;
+  group.clock = 0;
+  group.clock_date = now_;
   group.lowest_ceiling = unbounded;
   group.highest_ceiling = 0;
-  for (const auto& member : group.members) {
-    Flow& flow = flows_[member.item];
-    // All are set afresh, so that the next adjustment is as far off as can be.
-    const double ceiling = std::min(flow.cap, group.level * headroom);
-    if (const double rise = ceiling - std::exchange(flow.ceiling, ceiling); rise != 0) {
-      for (const Hop& hop : hops_of(flow)) reserve(hop, rise);
-    }
-    group.lowest_ceiling = std::min(group.lowest_ceiling, ceiling);
-    group.highest_ceiling = std::max(group.highest_ceiling, ceiling);
-  }
+  group.home_weight = 0;
+  group.keeps_row = false;
+  group.row.clear();
+  group.merged = 0;
 }
 
-/// Changes the flow's ceiling if it does not suit `level`, and returns by how much.
-double FairShare::fit_ceiling(Flow& flow, double level) {
-  if (level <= flow.ceiling && flow.ceiling <= level * slack) return 0;
-  const double ceiling = std::min(flow.cap, level * headroom);
-  return ceiling - std::exchange(flow.ceiling, ceiling);
+inline void FairShare::disband_if_empty(Resource& resource) {
+  if (resource.group == none<GroupId> || !groups_[resource.group].members.empty()) return;
+  mark_stale(resource.group);
+  groups_.release(std::exchange(resource.group, none<GroupId>));
+  resource.level = unbounded;
 }
 
 }  // namespace mpr

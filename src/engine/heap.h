@@ -1,10 +1,9 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
-#include <vector>
 
 #include "base/types.h"
+#include "engine/buffer.h"
 
 namespace mpr {
 
@@ -14,8 +13,8 @@ struct Untracked {
   void operator()(const Item& /*item*/, std::uint32_t /*position*/) const {}
 };
 
-/// A four-way min-heap. Calls that move items report each new position to `track(item, position)`, so that the owner
-/// can change or erase any item later. Four ways halve the depth, and the children share a cache line or two.
+/// A binary min-heap. Calls that move items report each new position to `track(item, position)`, so that the owner can
+/// change or erase any item later, which the standard heaps do not allow.
 template <class Item>
 class Heap {
  public:
@@ -25,96 +24,95 @@ class Heap {
   };
 
   bool empty() const { return nodes_.empty(); }
-  std::size_t size() const { return nodes_.size(); }
-  double top_key() const { return nodes_.empty() ? unbounded : nodes_.front().key; }
+  std::uint32_t size() const { return nodes_.size(); }
+  double top_key() const { return nodes_.empty() ? unbounded : nodes_[0].key; }
   const Node& operator[](std::uint32_t position) const { return nodes_[position]; }
-  auto begin() const { return nodes_.begin(); }
-  auto end() const { return nodes_.end(); }
+  const Node* begin() const { return nodes_.begin(); }
+  const Node* end() const { return nodes_.end(); }
 
   template <class Track = Untracked>
   void push(double key, Item item, Track track = {}) {
-    nodes_.emplace_back();
-    rise(static_cast<std::uint32_t>(nodes_.size() - 1), {key, item}, track);
+    nodes_.end_at(nodes_.room_for(1) + 1);
+    rise(nodes_.size() - 1, {key, item}, track);
   }
 
-  template <class Track = Untracked>
-  Node pop(Track track = {}) {
-    const Node top = nodes_.front();
-    erase(0, track);
+  Node pop() {
+    const Node top = nodes_[0];
+    erase(0, Untracked{});
     return top;
   }
 
+  /// Lets the hole sink to the bottom, where the last node most likely belongs: one comparison a level, and no branch.
   template <class Track>
   void erase(std::uint32_t position, Track track) {
-    const Node last = nodes_.back();
-    nodes_.pop_back();
-    if (position < nodes_.size()) replace(position, last, track);
+    const Node last = nodes_.pop();
+    const std::size_t count = nodes_.size();
+    if (position == count) return;
+    Node* const nodes = nodes_.begin();
+    std::size_t hole = position;
+    for (std::size_t child = 2 * hole + 1; child + 1 < count; child = 2 * hole + 1) {
+      child += nodes[child + 1].key < nodes[child].key;
+      put(nodes, hole, nodes[child], track);
+      hole = child;
+    }
+    if (2 * hole + 2 == count) {
+      put(nodes, hole, nodes[count - 1], track);
+      hole = count - 1;
+    }
+    rise(hole, last, track);
   }
 
   template <class Track>
   void rekey(std::uint32_t position, double key, Track track) {
-    replace(position, {key, nodes_[position].item}, track);
+    const Node node{key, nodes_[position].item};
+    key < nodes_[position].key ? rise(position, node, track) : sink(position, node, track);
   }
 
   /// Visits the nodes whose key is below `limit`, and leaves them in place.
   template <class Visit>
-  void visit_below(double limit, Visit visit, std::uint32_t position = 0) const {
-    if (position >= nodes_.size() || nodes_[position].key >= limit) return;
-    visit(nodes_[position]);
-    for (std::uint32_t child = 1; child <= ways; ++child) visit_below(limit, visit, position * ways + child);
+  void visit_below(double limit, const Visit& visit) const {
+    if (top_key() < limit) visit_from(0, limit, visit);
   }
 
  private:
-  static constexpr std::uint32_t ways = 4;
-
-  template <class Track>
-  void replace(std::uint32_t position, Node node, Track track) {
-    if (position > 0 && node.key < nodes_[(position - 1) / ways].key) {
-      rise(position, node, track);
-    } else {
-      sink(position, node, track);
+  template <class Visit>
+  void visit_from(std::size_t position, double limit, const Visit& visit) const {
+    const Node* const nodes = nodes_.begin();
+    visit(nodes[position]);
+    for (const std::size_t child : {2 * position + 1, 2 * position + 2}) {
+      if (child < nodes_.size() && nodes[child].key < limit) visit_from(child, limit, visit);
     }
   }
 
   template <class Track>
-  void rise(std::uint32_t position, Node node, Track track) {
-    while (position > 0) {
-      const std::uint32_t parent = (position - 1) / ways;
-      if (nodes_[parent].key <= node.key) break;
-      put(position, nodes_[parent], track);
-      position = parent;
+  void rise(std::size_t hole, Node node, Track track) {
+    Node* const nodes = nodes_.begin();
+    for (; hole > 0 && node.key < nodes[(hole - 1) / 2].key; hole = (hole - 1) / 2) {
+      put(nodes, hole, nodes[(hole - 1) / 2], track);
     }
-    put(position, node, track);
+    put(nodes, hole, node, track);
   }
 
   template <class Track>
-  void sink(std::uint32_t position, Node node, Track track) {
-    const auto count = static_cast<std::uint32_t>(nodes_.size());
-    for (std::uint32_t first = position * ways + 1; first < count; first = position * ways + 1) {
-      const std::uint32_t child = least_of(first, count - 1);
-      if (node.key <= nodes_[child].key) break;
-      put(position, nodes_[child], track);
-      position = child;
+  void sink(std::size_t hole, Node node, Track track) {
+    Node* const nodes = nodes_.begin();
+    const std::size_t count = nodes_.size();
+    for (std::size_t child = 2 * hole + 1; child < count; child = 2 * hole + 1) {
+      child += child + 1 < count && nodes[child + 1].key < nodes[child].key;
+      if (node.key <= nodes[child].key) break;
+      put(nodes, hole, nodes[child], track);
+      hole = child;
     }
-    put(position, node, track);
-  }
-
-  /// Written without branches: which child is least cannot be predicted.
-  std::uint32_t least_of(std::uint32_t first, std::uint32_t last) const {
-    const auto lesser = [this](std::uint32_t a, std::uint32_t b) {
-      return a + (b - a) * static_cast<std::uint32_t>(nodes_[b].key < nodes_[a].key);
-    };
-    return lesser(lesser(first, std::min(first + 1, last)),
-                  lesser(std::min(first + 2, last), std::min(first + 3, last)));
+    put(nodes, hole, node, track);
   }
 
   template <class Track>
-  void put(std::uint32_t position, const Node& node, Track track) {
-    nodes_[position] = node;
-    track(node.item, position);
+  static void put(Node* nodes, std::size_t position, Node node, Track track) {
+    nodes[position] = node;
+    track(node.item, static_cast<std::uint32_t>(position));
   }
 
-  std::vector<Node> nodes_;
+  Buffer<Node> nodes_;
 };
 
 }  // namespace mpr

@@ -31,13 +31,14 @@ void Network::transfer(HostId source, HostId destination, Bytes bytes, Activity 
   if (!outages_.empty()) check_links(source, destination);
   const Path path = paths_.between(source, destination);
   const Bytes size = bytes + settings_.envelope;
-  const double factor = settings_.bandwidth_factor.at(size);
+  if (size != factors_.size) factors_ = {size, settings_.latency_factor.at(size), settings_.bandwidth_factor.at(size)};
+  const double factor = factors_.bandwidth;
   const bool scales_cap = settings_.factor_scope == NetworkSettings::FactorScope::cap;
   const Transfer transfer{source, destination, path.latency, path.penalty, path.narrowest * (scales_cap ? factor : 1)};
   const double work = static_cast<double>(size) / (scales_cap ? 1 : factor);
   const FlowId flow = shares_.prepare(path.shared_uses(), terms_of(transfer, path), work, activity);
   if (path.latency > 0) {
-    latencies_.push(now_ + path.latency * settings_.latency_factor.at(size), flow);
+    latencies_.push(now_ + path.latency * factors_.latency, flow);
   } else {
     shares_.start(flow);
   }
@@ -52,23 +53,13 @@ FairShare::Terms Network::terms_of(const Transfer& transfer, const Path& path) c
   return {.penalty = transfer.penalty, .cap = std::min(cap / transfer.divisor, path.fatpipe_cap)};
 }
 
-void Network::advance(Seconds now, Seconds limit, std::vector<Completion>& arrived) {
-  now_ = now;
-  std::vector<FlowId> ended;
-  shares_.advance(now, limit, [&](FlowId flow, const Completion& completion) {
-    arrived.push_back(completion);
-    if (infiniband_) ended.push_back(flow);
-  });
-  for (const FlowId flow : ended) {
+void Network::relieve_neighbours() {
+  for (const FlowId flow : ended_) {
     std::vector slowdowns = infiniband_->remove(flow, transfers_[flow].source, transfers_[flow].destination);
     std::erase_if(slowdowns, [this](const auto& slowdown) { return !shares_.exists(slowdown.flow); });
     slow_down(slowdowns);
   }
-  while (latencies_.top_key() < limit) shares_.start(latencies_.pop().item);
-  while (fixed_.top_key() < limit) {
-    const auto [due, activity] = fixed_.pop();
-    arrived.push_back({due, activity});
-  }
+  ended_.clear();
 }
 
 void Network::slow_down(const std::vector<Infiniband::Slowdown>& slowdowns) {

@@ -23,7 +23,16 @@ class Network {
   /// The date of the next event.
   Seconds settle() { return std::min({shares_.settle(), latencies_.top_key(), fixed_.top_key()}); }
   /// Moves on to `now`, and adds the transfers that end before `limit` to `arrived`.
-  void advance(Seconds now, Seconds limit, std::vector<Completion>& arrived);
+  void advance(Seconds now, Seconds limit, std::vector<Completion>& arrived) {
+    now_ = now;
+    shares_.advance(now, limit, [&](FlowId flow, const Completion& completion) {
+      arrived.push_back(completion);
+      if (infiniband_) ended_.push_back(flow);
+    });
+    if (!ended_.empty()) relieve_neighbours();
+    while (latencies_.top_key() < limit) shares_.start(latencies_.pop().item);
+    take_due(fixed_, limit, arrived);
+  }
 
   /// Throws Breakdown if a link goes down under a transfer.
   void apply(const Timeline& timeline, double value);
@@ -48,6 +57,7 @@ class Network {
   };
 
   FairShare::Terms terms_of(const Transfer& transfer, const Path& path) const;
+  void relieve_neighbours();
   void slow_down(const std::vector<Infiniband::Slowdown>& slowdowns);
   bool crosses(HostId source, HostId destination, LinkId link);
   std::vector<FlowId> flows_over(LinkId link);
@@ -63,9 +73,17 @@ class Network {
   Heap<Activity> fixed_;  ///< Transfers that take a fixed time.
   Seconds now_ = 0;
 
+  /// Those of the last message, which the next so often shares.
+  struct Factors {
+    Bytes size = -1;
+    double latency = 1;
+    double bandwidth = 1;
+  } factors_;
+
   bool follows_transfers_;
   IdVector<FlowId, Transfer> transfers_;
   std::optional<Infiniband> infiniband_;
+  std::vector<FlowId> ended_;                   ///< Of which `infiniband_` has yet to learn.
   std::map<const Timeline*, Seconds> outages_;  ///< The timelines that hold a link down, and since when.
 };
 

@@ -3,34 +3,37 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
+#include <utility>
 
 namespace mpr {
 namespace {
 
 constexpr double crosstraffic_weight = 0.05;
-constexpr std::size_t paths_per_host = 32;
-constexpr std::size_t most_paths = std::size_t{1} << 15;
-/// Replaced paths leave their links behind, until there are this many for each entry.
-constexpr std::size_t uses_per_path = 16;
+constexpr std::size_t fewest_path_entries = 64;
+/// A larger table would miss the processor's cache, which costs as much as working a path out again.
+constexpr std::size_t most_path_entries = std::size_t{1} << 16;
 
 }  // namespace
 
 Paths::Paths(const Platform& platform, const IdVector<LinkId, Link>& links, const NetworkSettings& settings)
-    : platform_(platform),
-      links_(links),
-      settings_(settings),
-      entries_(std::bit_ceil(std::clamp(platform.hosts().size() * paths_per_host, paths_per_host, most_paths))),
-      shift_(64 - std::countr_zero(entries_.size())) {}
+    : platform_(platform), links_(links), settings_(settings), entries_(fewest_path_entries) {}
 
 void Paths::forget() {
   std::ranges::fill(entries_, Entry{});
+  count_ = 0;
   uses_.clear();
   routes_.clear();
 }
 
-void Paths::fill(Entry& entry, std::uint64_t key, HostId source, HostId destination) {
-  if (uses_.size() > entries_.size() * uses_per_path) forget();
+void Paths::make_room() {
+  if (entries_.size() == most_path_entries) return forget();
+  for (const Entry& entry : std::exchange(entries_, std::vector<Entry>(4 * entries_.size()))) {
+    if (entry.key != no_key) place_of(entry.key) = entry;
+  }
+}
+
+const Paths::Entry& Paths::add(std::uint64_t key, HostId source, HostId destination) {
+  if (2 * count_ == entries_.size()) make_room();
   find_route(source, destination);
   Entry path{.key = key,
              .first_use = static_cast<std::uint32_t>(uses_.size()),
@@ -67,7 +70,8 @@ void Paths::fill(Entry& entry, std::uint64_t key, HostId source, HostId destinat
   }
   path.use_count = static_cast<std::uint32_t>(uses.size());
   path.shared_count = static_cast<std::uint32_t>(uses.size() - fatpipes.size());
-  entry = path;
+  ++count_;
+  return place_of(key) = path;
 }
 
 void Paths::find_route(HostId source, HostId destination) {

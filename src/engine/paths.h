@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -36,8 +37,8 @@ class Paths {
   /// Throws Breakdown if there is no route.
   Path between(HostId source, HostId destination) {
     const std::uint64_t key = std::uint64_t{index_of(source)} << 32 | index_of(destination);
-    Entry& entry = entries_[(key * 0x9e3779b97f4a7c15) >> shift_];
-    if (entry.key != key) fill(entry, key, source, destination);
+    const Entry* found = &place_of(key);
+    const Entry& entry = found->key == key ? *found : add(key, source, destination);
     return {entry.latency,
             entry.penalty,
             entry.narrowest,
@@ -51,8 +52,10 @@ class Paths {
   void forget();
 
  private:
+  static constexpr std::uint64_t no_key = ~std::uint64_t{0};
+
   struct Entry {
-    std::uint64_t key = ~std::uint64_t{0};
+    std::uint64_t key = no_key;
     Seconds latency = 0;
     double penalty = 1;
     double narrowest = unbounded;
@@ -64,15 +67,22 @@ class Paths {
     std::uint32_t link_count = 0;
   };
 
-  void fill(Entry& entry, std::uint64_t key, HostId source, HostId destination);
+  /// The key's entry, or the free one that it would take.
+  Entry& place_of(std::uint64_t key) {
+    std::size_t place = (key * 0x9e3779b97f4a7c15) >> (64 - std::countr_zero(entries_.size()));
+    while (entries_[place].key != key && entries_[place].key != no_key) place = (place + 1) & (entries_.size() - 1);
+    return entries_[place];
+  }
+  const Entry& add(std::uint64_t key, HostId source, HostId destination);
+  void make_room();
   void find_route(HostId source, HostId destination);
   void add_uses(std::size_t first_use, double weight);
 
   const Platform& platform_;
   const IdVector<LinkId, Link>& links_;
   const NetworkSettings& settings_;
-  std::vector<Entry> entries_;  ///< Direct-mapped: a new path replaces the one that had its place.
-  int shift_ = 0;
+  std::vector<Entry> entries_;  ///< A hash table that is at most half full.
+  std::size_t count_ = 0;
   std::vector<FairShare::Use> uses_;
   std::vector<LinkId> routes_;
   Route route_;

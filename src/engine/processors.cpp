@@ -24,15 +24,6 @@ void Processors::share(HostId host, Flops flops, Activity activity) {
   shares_.start(flow);
 }
 
-void Processors::advance(Seconds now, Seconds limit, std::vector<Completion>& ended) {
-  now_ = now;
-  shares_.advance(now, limit, [&ended](FlowId /*flow*/, const Completion& completion) { ended.push_back(completion); });
-  while (timers_.top_key() < limit) {
-    const auto [due, activity] = timers_.pop();
-    ended.push_back({due, activity});
-  }
-}
-
 void Processors::scale_speed(HostId host, double factor) {
   State& state = hosts_[host];
   state.speed = platform_.hosts()[host].speed * factor;

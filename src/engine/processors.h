@@ -28,7 +28,11 @@ class Processors {
   /// The date of the next event.
   Seconds settle() { return std::min(shares_.settle(), timers_.top_key()); }
   /// Moves on to `now`, and adds what ends before `limit` to `ended`.
-  void advance(Seconds now, Seconds limit, std::vector<Completion>& ended);
+  void advance(Seconds now, Seconds limit, std::vector<Completion>& ended) {
+    now_ = now;
+    shares_.advance(now, limit, [&](FlowId /*flow*/, const Completion& completion) { ended.push_back(completion); });
+    take_due(timers_, limit, ended);
+  }
 
   void scale_speed(HostId host, double factor);
   /// Adds each host's present load, in flop/s. Misses hosts whose load was limited.

@@ -1,46 +1,56 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "base/types.h"
 #include "engine/activity.h"
+#include "engine/buffer.h"
 #include "engine/heap.h"
 
 /// The records of FairShare. docs/performance.md explains how they work together.
 ///
 /// A flow's *level* is its share times its penalty, which max-min fairness makes equal among the flows that one
-/// resource holds back. Work is kept in levels times seconds, and a hop's `weight` is the load that one level causes.
+/// resource holds back. Work is kept in levels times seconds, and a `weight` is the load that one level causes.
 namespace mpr::share {
 
 enum class ResourceId : std::uint32_t {};
 enum class FlowId : std::uint32_t {};
 enum class GroupId : std::uint32_t {};
 enum class HopId : std::uint32_t {};
-enum class CrossingId : std::uint32_t {};
 
+/// Levels and loads that differ by less than this part are equal but for rounding. A power of two, so that round
+/// capacities keep their value through `Resource::limit`.
+inline constexpr double rounding = 0x1p-40;
 inline constexpr std::uint32_t not_queued = none<std::uint32_t>;
 
-/// A link or a host. While the ceilings of its flows fit its capacity it cannot hold any of them back, and nothing
-/// more is known of it. Otherwise it is *watched*: it has a Group, which knows its exact load.
-struct Resource {
-  double capacity = 0;
-  double reserved = 0;  ///< The load if every flow ran at its ceiling.
-  /// The hops of all its flows; when watched, only of those that run at their own cap.
-  HopId direct = none<HopId>;
-  GroupId group = none<GroupId>;
-  bool dirty = false;
+/// One flow's use of one resource, as the flow sees it.
+struct Hop {
+  double weight;
+  ResourceId resource;
+  std::uint32_t position;  ///< Among the resource's users.
 };
 
-/// One flow's use of one resource. It is on the resource's direct list, on a crossing's list, or, if the flow is a
-/// member of that very resource's group, on neither.
-struct Hop {
-  double weight = 0;
-  ResourceId resource{};
-  FlowId flow{};
-  CrossingId crossing = none<CrossingId>;
-  HopId previous = none<HopId>;
-  HopId next = none<HopId>;
+/// The same, as the resource sees it.
+struct User {
+  double weight;
+  FlowId flow;
+  HopId hop;
+};
+
+/// A link or a host, in one cache line. While the ceilings of its flows fit its capacity it cannot hold any of them
+/// back, and is not told when their levels change. Otherwise it is *watched*.
+struct alignas(64) Resource {
+  double limit = 0;            ///< Its capacity, and a margin for rounding.
+  double reserved = 0;         ///< The load if every flow ran at its ceiling.
+  double load = 0;             ///< Right only while watched.
+  double highest_foreign = 0;  ///< While watched, no flow outside its group has a higher level.
+  double level = unbounded;    ///< Of its group.
+  Buffer<User> users;
+  GroupId group = none<GroupId>;  ///< The flows that it holds back, if any.
+  bool watched = false;
+  bool dirty = false;
+
+  double capacity() const { return limit / (1 + rounding); }
 };
 
 struct Flow {
@@ -49,58 +59,45 @@ struct Flow {
     prepared,   ///< Takes no share yet.
     unsettled,  ///< At its cap for now, within a repair that may yet move it.
     capped,     ///< At its cap, and in the heap of such flows.
-    member,     ///< At its group's level, and in that group's heap.
+    member,     ///< At the level of its home, and in the heap of that resource's group.
   };
 
   double cap = 0;      ///< The level that it would reach alone.
   double ceiling = 0;  ///< The level that its resources have reserved for it: from its level up to its cap.
   double work = 0;     ///< What is left, while prepared or unsettled. Otherwise its key in the heap tells.
-  double penalty = 1;
+  double home_weight = 0;
   Activity activity;
   HopId first_hop{};
-  GroupId group = none<GroupId>;
-  std::uint32_t position = not_queued;
   std::uint32_t hop_count = 0;
+  std::uint32_t watched_count = 0;  ///< The hops on watched resources come first.
+  ResourceId home = none<ResourceId>;
+  std::uint32_t position = not_queued;
   State state = State::unused;
+  double penalty = 1;
 };
 
-/// The members of one group that cross another group's resource: an entry of a sparse matrix.
-struct Crossing {
-  GroupId group{};
-  GroupId crossed{};
-  std::uint32_t in_row = 0;
-  std::uint32_t in_column = 0;
-  HopId first_hop = none<HopId>;
-};
-
+/// Some members of a group on one watched resource; with negative figures, some that have left it.
 struct RowEntry {
-  double weight = 0;  ///< The sum over the crossing's hops.
-  GroupId crossed{};
-  CrossingId crossing{};
+  double weight;
+  ResourceId resource;
+  std::int32_t members;
 };
 
-struct ColumnEntry {
-  GroupId group{};
-  CrossingId crossing{};
-};
-
-/// A watched resource, and the flows that it holds back, if any: its members.
+/// The flows that one resource holds back: its members.
 struct Group {
-  double foreign_load = 0;     ///< Of the flows that are not members.
-  double highest_foreign = 0;  ///< No such flow has a higher level.
-  double alarm = 0;            ///< A foreign load above this calls for a repair.
-  double level = 0;
-  double member_weight = 0;
   double clock = 0;  ///< The integral of the level over time, up to `clock_date`.
   Seconds clock_date = 0;
+  double home_weight = 0;             ///< Of the members, on the resource itself.
   double lowest_ceiling = unbounded;  ///< The members' ceilings lie between these two.
   double highest_ceiling = 0;
   ResourceId resource{};
   std::uint32_t position = not_queued;  ///< In the heap of groups.
   bool stale = false;                   ///< Its date in that heap is out of date.
-  Heap<FlowId> members;                 ///< By the reading of `clock` at which each ends.
-  std::vector<RowEntry> row;            ///< What its members cross.
-  std::vector<ColumnEntry> column;      ///< Who crosses it.
+  bool keeps_row = false;
+  std::uint32_t merged = 0;  ///< How many entries the row had at its last merge.
+  Heap<FlowId> members;      ///< By the reading of `clock` at which each ends.
+  /// What the members weigh on each watched resource. Changes are appended, and merged when the row is next read.
+  Buffer<RowEntry> row;
 };
 
 }  // namespace mpr::share

@@ -84,6 +84,8 @@ void Mailboxes::depart(MessageId id) {
 void Mailboxes::report_misfit(const Post& send, const Post& receive) const {
   const bool too_short = send.bytes > receive.bytes;
   const bool typed = send.bytes > 0 && !send.type.is_untyped() && !receive.type.is_untyped();
+  // A derived datatype's size is not in the trace, so nothing can be said of its fit.
+  if (send.type.is_unknown() || receive.type.is_unknown()) return;
   if (!settings_.checks_receives || (!too_short && !typed)) return;
   const Rank sender = send.envelope.source;
   const Rank receiver = send.envelope.destination;

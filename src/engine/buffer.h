@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+
+namespace mpr {
+
+/// A growing array of plain records, in 16 bytes, that can be appended to without a branch: reserve room, write each
+/// candidate at the end, and step past it only if it is wanted. In the solver's loops that choice cannot be predicted.
+template <class T>
+class Buffer {
+ public:
+  bool empty() const { return size_ == 0; }
+  std::uint32_t size() const { return size_; }
+  T* begin() const { return items_.get(); }
+  T* end() const { return items_.get() + size_; }
+  T& operator[](std::uint32_t position) const { return items_[position]; }
+
+  /// Returns the end, after which `count` records may be written. `end_at` then says how many were kept.
+  T* room_for(std::uint32_t count) {
+    if (capacity_ - size_ < count) [[unlikely]]
+      grow(count);
+    return end();
+  }
+  void end_at(const T* end) { size_ = static_cast<std::uint32_t>(end - begin()); }
+
+  void push(const T& item) {
+    *room_for(1) = item;
+    ++size_;
+  }
+  T pop() { return items_[--size_]; }
+  void clear() { size_ = 0; }
+
+ private:
+  [[gnu::noinline]] void grow(std::uint32_t count) {
+    capacity_ = std::max({size_ + count, 2 * capacity_, 4U});
+    auto larger = std::make_unique_for_overwrite<T[]>(capacity_);
+    std::copy(begin(), end(), larger.get());
+    items_ = std::move(larger);
+  }
+
+  std::unique_ptr<T[]> items_;
+  std::uint32_t size_ = 0;
+  std::uint32_t capacity_ = 0;
+};
+
+}  // namespace mpr
