@@ -1,3 +1,64 @@
-#include "cli/commands.h"
+#include <fmt/core.h>
 
-mpr::ExitStatus mpr::check_command(const Arguments& /*arguments*/) { throw Error({.message = "check is not built yet"}); }
+#include <algorithm>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/progress_line.h"
+#include "cli/replay_flags.h"
+#include "cli/watched_replay.h"
+#include "output/log/log_spec.h"
+#include "study/check_inputs.h"
+#include "trace/summary.h"
+
+namespace mpr {
+namespace {
+
+/// Returns what became of the replay, in words.
+std::string check_by_replay(const CheckedInputs& checked, Diagnostics& diagnostics) {
+  if (!checked.scenario) return "not tried, as the trace has errors";
+  std::optional<Diagnostic> failure;
+  try {
+    // Its warnings are left out: the reading has given them already.
+    failure = watched_replay(Variant{*checked.scenario}, {}, true).failure;
+  } catch (const Error& error) {
+    failure = error.diagnostic();
+  }
+  if (failure && std::ranges::count(diagnostics.all(), failure->message, &Diagnostic::message) == 0) {
+    diagnostics.error(*failure);
+  }
+  return fmt::format("{} on {}", failure ? "fails" : "finishes",
+                     checked.on_given_platform ? "the given platform" : "a network without contention");
+}
+
+std::string counted_faults(std::size_t count, std::string_view kind) {
+  return fmt::format("{} {}{}", count, kind, count == 1 ? "" : "s");
+}
+
+}  // namespace
+
+ExitStatus check_command(const Arguments& arguments) {
+  const ReplayFlags flags = parse_replay_flags(
+      {"check [-platform FILE [-hostfile FILE]] -replay LIST [OPTIONS]",
+       "Lists every problem of the traces, platform, hostfile and settings, sums up the traces, and replays them to\n"
+       "find deadlocks. It takes the command line of run, and writes no file."},
+      arguments, PlatformNeed::optional);
+  const LogSpec checked_log(flags.log);
+  Diagnostics diagnostics(Diagnostics::OnError::keep_going);
+  for (const Diagnostic& warning : flags.warnings) diagnostics.warn(warning);
+  const CheckedInputs checked = [&] {
+    const ProgressLine progress("reading " + flags.request.trace.path);
+    return check_inputs(flags.request, diagnostics);
+  }();
+  const std::string replay_verdict = check_by_replay(checked, diagnostics);
+
+  show_diagnostics(diagnostics.all(), false);
+  const std::size_t errors = diagnostics.count(Severity::error);
+  const std::size_t warnings = diagnostics.count(Severity::warning);
+  if (checked.program) print(summary_text(*checked.program));
+  print(fmt::format("replay: {}\n{}, {}\n", replay_verdict, counted_faults(errors, "error"),
+                    counted_faults(warnings, "warning")));
+  return errors > 0 || (flags.strict && warnings > 0) ? ExitStatus::failed : ExitStatus::done;
+}
+
+}  // namespace mpr

@@ -1,3 +1,64 @@
-#include "cli/commands.h"
+#include <array>
+#include <filesystem>
+#include <optional>
 
-mpr::ExitStatus mpr::convert_command(const Arguments& /*arguments*/) { throw Error({.message = "convert is not built yet"}); }
+#include "base/text_input.h"
+#include "base/words.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/progress_line.h"
+#include "cli/replay_flags.h"
+#include "output/replayable_trace.h"
+#include "trace/otf2/read_otf2.h"
+
+namespace mpr {
+namespace {
+
+/// A pipe can be read only once, so it is judged by its name alone.
+bool is_platform_input(const std::string& path) {
+  std::error_code absent;
+  if (path.ends_with(".xml")) return true;
+  if (is_otf2_anchor(path) || !std::filesystem::is_regular_file(path, absent)) return false;
+  if (is_compiled_platform(path)) return true;
+  std::array<char, 4096> head{};
+  return trimmed({head.data(), TextInput(path, "input").read(head)}).starts_with('<');
+}
+
+}  // namespace
+
+ExitStatus convert_command(const Arguments& arguments) {
+  ScenarioRequest request;
+  std::string output;
+  bool one_file = false;
+  bool strict = false;
+  CommandLine line(
+      "convert INPUT -o OUTPUT [OPTIONS]",
+      "Rewrites traces of any dialect, or an OTF2 archive, in today's dialect: as the list OUTPUT, with a\n"
+      "trace for each rank in OUTPUT_files. Rewrites a platform of any version in version 4.1.");
+  line.option("-o --output", "OUTPUT", "the file to write; - is standard output", output);
+  line.flag("--one-file", "write one trace for all ranks, and no list", one_file);
+  line.flag("--strict", "treat warnings about the traces as errors", strict);
+  add_trace_options(line, request);
+  const CommandLine::Rest rest = line.parse(arguments);
+  if (rest.words.size() != 1 || !rest.command.empty()) line.refuse("convert takes one input");
+  if (output.empty()) line.refuse("there is no output", "add -o OUTPUT");
+  const std::string& input = rest.words.front();
+
+  std::optional<Program> program;
+  read_aloud(strict, [&](Diagnostics& diagnostics) {
+    const Settings settings = make_settings(request.profile, request.assignments, diagnostics);
+    if (is_platform_input(input)) {
+      return PlatformFile(input).write_modern(output, diagnostics, settings.platform.search_path);
+    }
+    const ProgressLine progress("reading " + input);
+    request.trace.path = input;
+    program.emplace(read_program(request.trace, settings.trace, diagnostics));
+  });
+  if (program) {
+    const ProgressLine progress("writing " + output);
+    ReplayableTrace(output, one_file, program->files()).write(*program);
+  }
+  return ExitStatus::done;
+}
+
+}  // namespace mpr

@@ -30,11 +30,9 @@ void take_settings(ScenarioRequest& request, const std::string& argument) {
 }
 
 std::optional<Dialect> chosen_dialect(const std::string& name) {
-  if (name == "2013") return Dialect::of_2013;
-  if (name == "intermediate") return Dialect::intermediate;
-  if (name == "current") return Dialect::current;
-  if (name != "auto") refuse_choice("--dialect", name, "2013, intermediate, current or auto");
-  return std::nullopt;
+  const std::optional<Dialect> dialect = dialect_named(name);
+  if (!dialect && name != "auto") refuse_choice("--dialect", name, "2013, intermediate, current or auto");
+  return dialect;
 }
 
 Profile chosen_profile(const std::string& name) {

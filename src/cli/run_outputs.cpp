@@ -3,10 +3,14 @@
 namespace mpr {
 
 RunOutputs::RunOutputs(const Scenario& scenario, const LogSpec& spec, OutputSet& files, const Arguments& arguments)
-    : scenario_(scenario), files_(files), log_(spec, files), total_(log_, scenario) {
+    : scenario_(scenario), log_(spec, files), total_(log_, scenario) {
   if (logs_actions(spec)) actions_.emplace(log_, scenario);
   const TracingSettings& tracing = scenario.settings.tracing;
-  if (!tracing.enabled || tracing.format != TracingSettings::Format::paje) return;
+  if (!tracing.enabled) return;
+  if (tracing.format == TracingSettings::Format::replayable) {
+    replayable_.emplace(tracing.file, tracing.one_replayable_file, files.inputs());
+    return;
+  }
   std::string command = "mpireplay";
   for (const std::string& word : arguments) command.append(" ").append(word);
   paje_.emplace(scenario, files, "mpireplay-" MPIREPLAY_VERSION, command);
@@ -20,6 +24,7 @@ std::vector<Observer*> RunOutputs::observers() {
 
 void RunOutputs::finish(const ReplayResult& result, double real_seconds) {
   if (paje_) paje_->commit(Wholeness::whole);
+  if (replayable_) replayable_->write(*scenario_.program);
   total_.write(result, real_seconds);
   log_.commit(Wholeness::whole);
 }

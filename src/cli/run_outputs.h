@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "output/log/replay_log.h"
 #include "output/paje/paje_trace.h"
+#include "output/replayable_trace.h"
 #include "replay/replay.h"
 
 namespace mpr {
@@ -26,11 +27,11 @@ class RunOutputs {
 
  private:
   const Scenario& scenario_;
-  OutputSet& files_;
   Log log_;
   TotalLog total_;
   std::optional<ActionLog> actions_;
   std::optional<PajeTrace> paje_;
+  std::optional<ReplayableTrace> replayable_;
 };
 
 }  // namespace mpr

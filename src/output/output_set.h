@@ -25,6 +25,7 @@ class OutputSet {
   OutputFile open(const std::string& path);
   void commit(OutputFile& file, const std::string& path, Wholeness wholeness);
 
+  std::vector<std::string> inputs() const { return inputs_(); }
   /// The files that were kept with `partial_suffix`.
   const std::vector<std::string>& partial_files() const { return partial_files_; }
 
