@@ -32,6 +32,9 @@ void Network::transfer(HostId source, HostId destination, Bytes bytes, Activity 
   const Path path = paths_.between(source, destination);
   const Bytes size = bytes + settings_.envelope;
   if (size != factors_.size) factors_ = {size, settings_.latency_factor.at(size), settings_.bandwidth_factor.at(size)};
+  // Between Vivaldi hosts there may be latency alone.
+  if (path.route.empty()) return fixed_.push(now_ + path.latency * factors_.latency, activity);
+
   const double factor = factors_.bandwidth;
   const bool scales_cap = settings_.factor_scope == NetworkSettings::FactorScope::cap;
   const Transfer transfer{source, destination, path.latency, path.penalty, path.narrowest * (scales_cap ? factor : 1)};

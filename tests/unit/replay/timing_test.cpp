@@ -52,6 +52,13 @@ TEST_F(Timing, TheTcpWindowCapsAFlow) {
   EXPECT_DOUBLE_EQ(time_of("0 send 1 0 100000 6/1 recv 0 0 100000 6"), 3);
 }
 
+TEST_F(Timing, ARouteWithoutLinksTakesOnlyItsLatency) {
+  platform = inline_platform(
+      "<zone id='z' routing='Vivaldi'><host id='a' speed='1f' coordinates='0 0 0'/>"
+      "<host id='b' speed='1f' coordinates='3000 4000 0'/></zone>");
+  EXPECT_DOUBLE_EQ(time_of("0 send 1 0 1e9 6/1 recv 0 0 1e9 6"), 5);
+}
+
 TEST_F(Timing, InfinibandSlowsTheFlowsOfABusySender) {
   settings.network.sharing = NetworkSettings::Sharing::infiniband;
   settings.network.infiniband_penalties = {1, 2, 1};  // two flows: a quarter of the link each
