@@ -50,9 +50,8 @@ void copy_attributes(pugi::xml_node from, const ElementRule& rule, pugi::xml_nod
   for (const pugi::xml_attribute attribute : from.attributes()) {
     const std::string name = same_ignoring_case(attribute.name(), "power") ? "speed" : lower_case(attribute.name());
     const bool is_empty = trimmed(attribute.value()).empty();
-    if (name.ends_with("_file") || !(is_listed(name, rule.required) || (is_listed(name, rule.optional) && !is_empty))) {
-      continue;
-    }
+    const bool is_kept = is_listed(name, rule.required) || (is_listed(name, rule.optional) && !is_empty);
+    if (!is_kept || name.ends_with("_file")) continue;
     const std::string_view value = is_empty && quantity_of(name) ? "0" : attribute.value();
     to.append_attribute(name.c_str()) = modern_value(name, value, availability).c_str();
   }
@@ -122,8 +121,9 @@ class ModernWriter {
     gather(from, children);
     // A comment moves with the element that follows it.
     int rank = 2;
-    for (auto child = children.rbegin(); child != children.rend(); ++child) {
-      rank = child->rank = child->rule == nullptr ? rank : rank_in_parent(child->rule->tag);
+    for (std::size_t i = children.size(); i-- > 0;) {
+      if (children[i].rule != nullptr) rank = rank_in_parent(children[i].rule->tag);
+      children[i].rank = rank;
     }
     std::ranges::stable_sort(children, {}, &Child::rank);
     for (const Child& child : children) {
