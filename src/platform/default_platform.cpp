@@ -37,7 +37,7 @@ Platform default_platform(Rank host_count) {
   builder.add_hosts(NameSeries("host", fmt::format("1-{}", count), ""), zone, {.speed = {100}}, {});
   const auto add_links = [&](std::string_view prefix, double bandwidth, Seconds latency) {
     return builder.add_links([prefix](std::uint32_t position) { return fmt::format("{}{}", prefix, position + 1); },
-                             zone, {{count, {bandwidth}, {latency}}});
+                             {{count, {bandwidth}, {latency}}});
   };
   const LinkId first_link = add_links("link", 26 << 20, 5e-6);
   const LinkId first_loop = add_links("loop", 498e6, 4e-6);

@@ -34,11 +34,10 @@ std::string Layout::name_of(LinkId link) const {
 }
 
 std::string Layout::name_at(Place place) const {
-  if (const auto zone = std::ranges::find(zones, place, &Zone::place); zone != zones.end()) return zone->name;
-  if (const auto router = std::ranges::find(routers, place, &Router::place); router != routers.end()) {
-    return router->name;
-  }
-  return name_of(static_cast<HostId>(std::ranges::find(hosts, place) - hosts.begin()));
+  const auto host = std::ranges::lower_bound(hosts, place);
+  if (host != hosts.end() && *host == place) return name_of(static_cast<HostId>(host - hosts.begin()));
+  const auto router = std::ranges::find(routers, place, &Router::place);
+  return router != routers.end() ? router->name : std::ranges::find(zones, place, &Zone::place)->name;
 }
 
 }  // namespace mpr

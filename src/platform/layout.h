@@ -31,7 +31,6 @@ struct LinkGroup {
   LinkId first = none<LinkId>;
   std::uint32_t count = 1;
   Namer name;
-  ZoneId zone = none<ZoneId>;  ///< None for the implicit loopback.
 };
 
 struct Router {
@@ -53,7 +52,7 @@ struct Zone {
 /// The part of a platform that scaling leaves alone: names, zones and routes. All is in order of declaration.
 struct Layout {
   IdVector<ZoneId, Zone> zones;
-  IdVector<HostId, Place> hosts;
+  IdVector<HostId, Place> hosts;  ///< Sorted, since no zone lies within a zone of hosts.
   IdVector<RouterId, Router> routers;
   std::vector<HostGroup> host_groups;
   std::vector<LinkGroup> link_groups;
@@ -69,7 +68,7 @@ struct Layout {
 
   std::string name_of(HostId host) const;
   std::string name_of(LinkId link) const;
-  /// Searches the whole platform: for errors only.
+  /// A search: for errors only.
   std::string name_at(Place place) const;
 };
 

@@ -25,6 +25,7 @@ std::optional<std::uint64_t> number_within(std::string_view name, std::size_t pr
 }  // namespace
 
 void NameIndex::add(std::string_view name, Member member) {
+  if (name.empty()) throw Error({.message = "the id is empty", .remedy = "give it a name"});
   if (find(name)) throw name_taken(name);
   singles_.emplace(name, member);
 }

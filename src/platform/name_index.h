@@ -29,7 +29,7 @@ using NameMap = std::unordered_map<std::string, T, NameHash, std::equal_to<>>;
 /// Finds members by name. A series costs memory by its ranges, not by its names.
 class NameIndex {
  public:
-  /// Both throw Error, and add nothing, if a name is taken.
+  /// Both throw Error, and add nothing, if a name is empty or taken.
   void add(std::string_view name, Member member);
   void add(const NameSeries& series, HostId first);
 

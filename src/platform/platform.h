@@ -115,7 +115,7 @@ class Platform {
   Platform scaled(const PlatformFactors& factors) const;
   /// Every file that was read: the platform, then its includes and profiles.
   std::span<const std::string> files() const;
-  /// The zones, and where each host and link is declared.
+  /// The zones, and how the hosts were declared.
   const Layout& layout() const { return *layout_; }
 
  private:

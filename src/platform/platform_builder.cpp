@@ -56,22 +56,22 @@ HostId PlatformBuilder::add_hosts(const NameSeries& names, ZoneId zone, HostBatc
   return place_hosts({.name = std::move(namer), .properties = std::move(properties), .is_series = true}, zone, figures);
 }
 
-LinkId PlatformBuilder::add_link(std::string_view name, ZoneId zone, const LinkBatch& figures) {
+LinkId PlatformBuilder::add_link(std::string_view name, const LinkBatch& figures) {
   if (link_names_.contains(name)) {
     throw Error({.message = fmt::format("the link '{}' is declared twice", name),
                  .remedy = "give each link a name of its own, also in different zones"});
   }
-  const LinkId link = add_links(single_name(name), zone, {figures});
+  const LinkId link = add_links(single_name(name), {figures});
   link_names_.emplace(name, link);
   return link;
 }
 
-LinkId PlatformBuilder::add_links(Namer names, ZoneId zone, const std::vector<LinkBatch>& batches) {
+LinkId PlatformBuilder::add_links(Namer names, const std::vector<LinkBatch>& batches) {
   std::uint64_t count = 0;
   for (const LinkBatch& batch : batches) count += batch.count;
   check_room(0, count);
   const auto first = static_cast<LinkId>(link_count_);
-  layout_->link_groups.push_back({first, static_cast<std::uint32_t>(count), std::move(names), zone});
+  layout_->link_groups.push_back({first, static_cast<std::uint32_t>(count), std::move(names)});
   figures_.links.insert(figures_.links.end(), batches.begin(), batches.end());
   link_count_ += static_cast<std::uint32_t>(count);
   return first;
@@ -136,7 +136,7 @@ std::string PlatformBuilder::suggest_member(std::string_view name) const {
 Platform PlatformBuilder::finish() && {
   ++limits_.links;
   layout_->loopback = add_links(
-      single_name("__loopback__"), none<ZoneId>,
+      single_name("__loopback__"),
       {{.bandwidth = {settings_.loopback_bandwidth}, .latency = {settings_.loopback_latency}, .fatpipe = true}});
   return {std::move(layout_), std::move(figures_)};
 }

@@ -28,9 +28,9 @@ class PlatformBuilder {
   HostId add_host(std::string_view name, ZoneId zone, const HostBatch& figures, std::vector<Assignment> properties);
   /// Returns the first. The series gives their number.
   HostId add_hosts(const NameSeries& names, ZoneId zone, HostBatch figures, std::vector<Assignment> properties);
-  LinkId add_link(std::string_view name, ZoneId zone, const LinkBatch& figures);
+  LinkId add_link(std::string_view name, const LinkBatch& figures);
   /// Returns the first. Positions run on from one batch to the next.
-  LinkId add_links(Namer names, ZoneId zone, const std::vector<LinkBatch>& batches);
+  LinkId add_links(Namer names, const std::vector<LinkBatch>& batches);
   void add_timeline(Timeline timeline);
   void add_file(std::string path);
 

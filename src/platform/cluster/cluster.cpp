@@ -30,23 +30,23 @@ class ClusterRouting : public Routing {
   ClusterLinks links_;
 };
 
-LinkId add_loopbacks(const Cluster& cluster, LinkBatch batch, ZoneId zone, PlatformBuilder& builder) {
+LinkId add_loopbacks(const Cluster& cluster, LinkBatch batch, PlatformBuilder& builder) {
   batch.count = cluster.topology->node_count();
   const auto namer = [id = cluster.id, names = cluster.names](std::uint32_t node) {
     return fmt::format("{}_link_{}_loopback", id, names.radical(node));
   };
-  return builder.add_links(namer, zone, {batch});
+  return builder.add_links(namer, {batch});
 }
 
-LinkId add_limiters(const Cluster& cluster, LinkBatch batch, ZoneId zone, PlatformBuilder& builder) {
+LinkId add_limiters(const Cluster& cluster, LinkBatch batch, PlatformBuilder& builder) {
   batch.count = cluster.topology->node_count() + cluster.topology->switch_count();
   const auto namer = [id = cluster.id, topology = cluster.topology](std::uint32_t vertex) {
     return fmt::format("{}_link_{}_limiter", id, topology->vertex_label(vertex));
   };
-  return builder.add_links(namer, zone, {batch});
+  return builder.add_links(namer, {batch});
 }
 
-LinkId add_cables(const Cluster& cluster, ZoneId zone, PlatformBuilder& builder) {
+LinkId add_cables(const Cluster& cluster, PlatformBuilder& builder) {
   std::vector<LinkBatch> batches;
   for (const Topology::Cables& cables : cluster.topology->cables()) {
     LinkBatch& batch = batches.emplace_back(cluster.cable);
@@ -56,7 +56,7 @@ LinkId add_cables(const Cluster& cluster, ZoneId zone, PlatformBuilder& builder)
   const auto namer = [topology = cluster.topology, split = cluster.split_duplex](std::uint32_t link) {
     return split ? topology->cable_name(link / 2) + (link % 2 == 0 ? "_UP" : "_DOWN") : topology->cable_name(link);
   };
-  return builder.add_links(namer, zone, batches);
+  return builder.add_links(namer, batches);
 }
 
 }  // namespace
@@ -70,10 +70,10 @@ HostId add_cluster(Cluster cluster, ZoneId zone, PlatformBuilder& builder) {
   }
   if (cluster.names.size() > nodes) cluster.names.keep_first(nodes);
   ClusterLinks links{.links_per_cable = cluster.split_duplex ? 2U : 1U};
-  if (cluster.backbone) links.backbone = builder.add_link(cluster.id + "_backbone", zone, *cluster.backbone);
-  if (cluster.loopback) links.first_loopback = add_loopbacks(cluster, *cluster.loopback, zone, builder);
-  if (cluster.limiter) links.first_limiter = add_limiters(cluster, *cluster.limiter, zone, builder);
-  links.first_cable = add_cables(cluster, zone, builder);
+  if (cluster.backbone) links.backbone = builder.add_link(cluster.id + "_backbone", *cluster.backbone);
+  if (cluster.loopback) links.first_loopback = add_loopbacks(cluster, *cluster.loopback, builder);
+  if (cluster.limiter) links.first_limiter = add_limiters(cluster, *cluster.limiter, builder);
+  links.first_cable = add_cables(cluster, builder);
   const HostId first = builder.add_hosts(cluster.names, zone, cluster.host, std::move(cluster.properties));
   builder.zone(zone).routing = std::make_unique<ClusterRouting>(std::move(cluster.topology), links);
   return first;

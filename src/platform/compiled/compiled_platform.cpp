@@ -115,7 +115,7 @@ void CompiledPlatform::add_to(PlatformBuilder& builder) const {
   for (const NamedHost& host : hosts_) builder.add_host(host.name, zone, host.figures, host.properties);
   for (const NamedLink& link : links_) {
     // SimGrid lets zones repeat a link's name, and nothing here looks one up.
-    builder.add_links([name = link.name](std::uint32_t) { return name; }, zone, {link.figures});
+    builder.add_links([name = link.name](std::uint32_t) { return name; }, {link.figures});
   }
   builder.zone(zone).routing = std::make_unique<SimGridRouting>(routes_);
 }

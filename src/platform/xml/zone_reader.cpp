@@ -39,7 +39,7 @@ class ZoneReader {
     }
     const HostId host = add_host(element, is_own_zone ? "peer_" + id : id);
     const auto add_link = [&](std::string_view direction, std::string_view bandwidth) {
-      return builder_.add_link(fmt::format("link_{}_{}", id, direction), zone_,
+      return builder_.add_link(fmt::format("link_{}_{}", id, direction),
                                {1, read_bandwidth(element, bandwidth), is_own_zone ? latency : Figure{}});
     };
     spoke(builder_.layout().hosts[host]) = {add_link("UP", "bw_out"), add_link("DOWN", "bw_in")};
@@ -97,9 +97,9 @@ class ZoneReader {
   ZoneId for_point(const Element& child) { return admit(child, holds_points_, holds_zones_); }
 
   ZoneId admit(const Element& child, bool& holds_its_kind, bool holds_other_kind) {
-    if (!holds_its_kind && holds_other_kind) {
-      child.complain({}, fmt::format("zone '{}' holds both zones and hosts or routers", builder_.zone(zone_).name),
-                     "put its hosts and routers in a zone of their own, and add a <zoneRoute> to that");
+    if (holds_other_kind) {
+      child.fail({}, fmt::format("zone '{}' holds both zones and hosts or routers", builder_.zone(zone_).name),
+                 "put its hosts and routers in a zone of their own, and add a <zoneRoute> to that");
     }
     holds_its_kind = true;
     return zone_;
@@ -148,7 +148,7 @@ class ZoneReader {
       return fmt::format("link_{}_{}", names.name(link / 2), link % 2 == 0 ? "UP" : "DOWN");
     };
     const LinkId first_link = builder_.add_links(
-        namer, zone_, {{2 * count, read_bandwidth(element, "bw"), read_optional(element, "lat", Quantity::time)}});
+        namer, {{2 * count, read_bandwidth(element, "bw"), read_optional(element, "lat", Quantity::time)}});
     for (std::uint64_t i = 0; i < count; ++i) {
       spoke(builder_.layout().hosts[nth(first_host, i)]) = {nth(first_link, 2 * i), nth(first_link, 2 * i + 1)};
     }
@@ -163,7 +163,7 @@ class ZoneReader {
                             policy == "FATPIPE"};
     std::vector<LinkId> links;
     for (const std::string& name : policy == "SPLITDUPLEX" ? std::vector{id + "_UP", id + "_DOWN"} : std::vector{id}) {
-      links.push_back(builder_.add_link(name, zone_, figures));
+      links.push_back(builder_.add_link(name, figures));
     }
     for (const LinkId link : links) draft_.profiles.read_link(element, link);
   }
@@ -171,9 +171,8 @@ class ZoneReader {
   void read_backbone(const Element& element) {
     require_routing(element, routing_ == "Cluster", "\"Cluster\"");
     if (star_.backbone != none<LinkId>) element.fail({}, "the zone has a second backbone", "remove one of them");
-    star_.backbone =
-        builder_.add_link(element.text("id"), zone_,
-                          {1, read_bandwidth(element, "bandwidth"), read_optional(element, "latency", Quantity::time)});
+    star_.backbone = builder_.add_link(element.text("id"), {1, read_bandwidth(element, "bandwidth"),
+                                                            read_optional(element, "latency", Quantity::time)});
   }
 
   void read_host_link(const Element& element) {

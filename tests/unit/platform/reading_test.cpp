@@ -95,6 +95,7 @@ TEST(PlatformFaults, AreNamedWithLineAndRemedy) {
       {"<process host='a' function='f'/>", "3: <process> starts a function"},
       {"<peer id='p' speed='1f' bw_in='1Bps' bw_out='1Bps'/>", "3: this cannot stand in a zone with routing=\"Full\""},
       {"", "1: the platform has no host"},
+      {"<host id='' speed='1f'/>", "3: the id is empty"},
       {hosts_xml("aa"), "3: the name 'a' is declared twice"},
       {links_xml("11"), "3: the link '1' is declared twice"},
       {zones + hosts_xml("c"), "3: zone 'Z' holds both zones and hosts or routers"},
