@@ -7,6 +7,7 @@
 #include <cstdarg>
 #include <cstdlib>
 #include <exception>
+#include <filesystem>
 #include <system_error>
 
 namespace mpr::otf2 {
@@ -34,6 +35,13 @@ OTF2_Reader* open_anchor(const std::string& anchor) {
                  .remedy = "name the traces.otf2 that Score-P wrote; for a newer archive, build with a newer OTF2"});
   }
   return reader;
+}
+
+/// In a file that is cut short, the library may read its last chunk again and again, so each read needs a bound.
+/// There is none where the archive keeps its locations in some other way.
+std::uint64_t more_records_than_fit(const std::string& file) {
+  std::error_code gives_the_largest_size;
+  return std::filesystem::file_size(file, gives_the_largest_size);
 }
 
 /// An exception must not pass through the library's frames, so it waits here.
@@ -128,9 +136,13 @@ void Archive::read_id_mappings(const Location& location) {
   OTF2_DefReader* mappings = OTF2_Reader_GetDefReader(reader_.get(), location.id);
   // The format lets them be absent, but without Score-P's the events would name the wrong regions and communicators.
   if (mappings == nullptr && !is_from_score_p()) return;
-  std::uint64_t count = 0;
-  if (mappings == nullptr || OTF2_Reader_ReadAllLocalDefinitions(reader_.get(), mappings, &count) != OTF2_SUCCESS) {
-    throw damaged(fmt::format("'{}/{}.def' is missing or cannot be read", folder_, location.id));
+  const std::string file = fmt::format("{}/{}.def", folder_, location.id);
+  const std::uint64_t too_many = more_records_than_fit(file);
+  std::uint64_t found = 0;
+  if (mappings == nullptr ||
+      OTF2_Reader_ReadLocalDefinitions(reader_.get(), mappings, too_many, &found) != OTF2_SUCCESS ||
+      found == too_many) {
+    throw damaged(fmt::format("'{}' is missing or cannot be read", file));
   }
   OTF2_Reader_CloseDefReader(reader_.get(), mappings);
 }
@@ -141,9 +153,11 @@ void Archive::read(const Location& location, const OTF2_EvtReaderCallbacks* call
   if (events == nullptr) throw damaged(fmt::format("'{}' is missing or cannot be read", file));
   read_id_mappings(location);
   OTF2_Reader_RegisterEvtCallbacks(reader_.get(), events, callbacks, listener);
+  const std::uint64_t too_many = more_records_than_fit(file);
   std::uint64_t found = 0;
-  if (OTF2_Reader_ReadAllLocalEvents(reader_.get(), events, &found) != OTF2_SUCCESS || found < location.event_count) {
-    throw damaged(fmt::format("'{}' breaks off after {} of {} events", file, found, location.event_count));
+  if (OTF2_Reader_ReadLocalEvents(reader_.get(), events, too_many, &found) != OTF2_SUCCESS ||
+      found < location.event_count || found == too_many) {
+    throw damaged(fmt::format("'{}' is cut short, or does not hold its {} events", file, location.event_count));
   }
   OTF2_Reader_CloseEvtReader(reader_.get(), events);
 }

@@ -82,8 +82,9 @@ Records read_records(OTF2_Reader* reader) {
   std::uint64_t promised = 0;
   std::uint64_t found = 0;
   OTF2_Reader_GetNumberOfGlobalDefinitions(reader, &promised);
-  if (OTF2_Reader_ReadGlobalDefinitions(reader, definitions, promised, &found) != OTF2_SUCCESS || found < promised) {
-    throw damaged(fmt::format("its .def file breaks off after {} of {} definitions", found, promised));
+  if (OTF2_Reader_ReadGlobalDefinitions(reader, definitions, promised + 1, &found) != OTF2_SUCCESS ||
+      found != promised) {
+    throw damaged(fmt::format("its .def file is cut short, or does not hold its {} definitions", promised));
   }
   return records;
 }

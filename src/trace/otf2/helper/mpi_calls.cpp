@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <string>
+
+#include "base/words.h"
 
 namespace mpr::otf2 {
 namespace {
@@ -26,11 +27,9 @@ bool needs_event(std::string_view name) {
 }  // namespace
 
 MpiCall describe_call(std::string_view region) {
-  std::string name(region.substr(region.find('_') + 1));
-  name.resize(std::min(name.size(), name.find('(')));
-  std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
-
-  MpiCall call{.name = region.substr(0, region.find_first_of("( ")), .needs_event = needs_event(name)};
+  MpiCall call{.name = region.substr(0, region.find_first_of("( "))};
+  const std::string name = lower_case(call.name.substr(call.name.find('_') + 1));
+  call.needs_event = needs_event(name);
   if (name == "init" || name == "init_thread") call.role = MpiCall::Role::init;
   if (name == "finalize") call.role = MpiCall::Role::finalize;
   if (name == "request_free") call.role = MpiCall::Role::request_free;
