@@ -44,6 +44,12 @@ int spawn(const ProcessRequest& request, int output, pid_t& child) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   if (output >= 0) posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+  if (!request.log_file.empty()) {
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, request.log_file.c_str(), O_WRONLY | O_CREAT | O_TRUNC,
+                                     0666);
+    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+  }
+  if (!request.folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, request.folder.c_str());
   const int error = posix_spawnp(&child, words.front().c_str(), &actions, nullptr, null_terminated(words).data(),
                                  null_terminated(environment).data());
   posix_spawn_file_actions_destroy(&actions);

@@ -13,6 +13,8 @@ struct ProcessRequest {
   bool captures_output = false;
   /// Asked now and then, unless output is still being captured. Once it is true, the program is sent SIGTERM.
   std::function<bool()> should_stop;
+  std::string folder;    ///< Where it runs, if not in ours.
+  std::string log_file;  ///< If named, takes its standard output and standard error.
 };
 
 struct ProcessResult {
