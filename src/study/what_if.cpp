@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <optional>
 
 #include "base/nearest_name.h"
+#include "base/units.h"
+#include "base/words.h"
+#include "settings/setting_table.h"
 #include "study/load_scenario.h"
 #include "study/placement.h"
 #include "study/work_edit.h"
@@ -25,16 +27,9 @@ Error bad_value(const WhatIf& what_if, std::string remedy) {
                 .remedy = std::move(remedy)});
 }
 
-template <class Number>
-std::optional<Number> number_in(std::string_view text) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
-}
-
 double factor_of(const WhatIf& what_if) {
   const bool may_be_zero = what_if.key == "latency";
-  const std::optional<double> factor = number_in<double>(what_if.value);
+  const std::optional<double> factor = parse_finite(what_if.value);
   if (factor && (std::isnormal(*factor) ? *factor > 0 : *factor == 0 && may_be_zero)) return *factor;
   throw bad_value(
       what_if, fmt::format("give a factor {}, with no unit, such as 2 or 0.5", may_be_zero ? "from 0 up" : "above 0"));
@@ -44,7 +39,6 @@ template <double PlatformFactors::* Figure>
 void scale_platform(const WhatIf& what_if, Variant& variant) {
   PlatformFactors factors;
   factors.*Figure = factor_of(what_if);
-  if (factors.*Figure == 1) return;
   variant.scenario.platform = std::make_shared<const Platform>(variant.scenario.platform->scaled(factors));
 }
 
@@ -55,13 +49,11 @@ void speed_up_region(const WhatIf& what_if, Variant& variant) {
 }
 
 void balance(const WhatIf& what_if, Variant& variant) {
-  if (what_if.value == "none") return;
   const Section section = what_if.value == "all" ? Section{} : find_section(*variant.scenario.program, what_if.value);
   variant.edits.push_back(std::make_shared<const WorkEdit>(balancing_edit(variant.scenario, variant.edits, section)));
 }
 
 void choose_network(const WhatIf& what_if, Variant& variant) {
-  if (what_if.value == "real") return;
   if (what_if.value != "ideal") throw bad_value(what_if, "choose ideal or real");
   Settings& settings = variant.scenario.settings;
   settings.network.sharing = NetworkSettings::Sharing::none;
@@ -77,34 +69,40 @@ void place_ranks(const WhatIf& what_if, Variant& variant) {
   std::vector<HostId>& placement = variant.scenario.placement;
   const std::string_view choice = what_if.value;
   const auto seed =
-      choice.starts_with(random_prefix) ? number_in<std::uint64_t>(choice.substr(random_prefix.size())) : std::nullopt;
+      choice.starts_with(random_prefix) ? parse_digits(choice.substr(random_prefix.size())) : std::nullopt;
   if (seed) {
     placement = random_placement(placement, *seed);
   } else if (choice == "block") {
     placement = block_placement(placement);
   } else if (choice == "cyclic") {
     placement = cyclic_placement(placement);
-  } else if (choice != "hostfile") {
+  } else {
     throw bad_value(what_if, "choose block, cyclic, hostfile, or random:SEED with a whole number as SEED");
   }
 }
 
 struct Rule {
   std::string_view key;
-  void (*apply)(const WhatIf&, Variant&);
+  std::string_view neutral;  ///< The value that changes nothing.
+  void (*change)(const WhatIf&, Variant&);
 
   bool covers(std::string_view other) const { return key == region_prefix ? other.starts_with(key) : other == key; }
+
+  void apply(const WhatIf& what_if, Variant& variant) const {
+    // A region's name is checked even so.
+    if (what_if.value != neutral || key == region_prefix) change(what_if, variant);
+  }
 };
 
 /// In the order in which they apply: balancing depends on the placement and on the regions' flops.
 constexpr std::array rules = {
-    Rule{"bandwidth", scale_platform<&PlatformFactors::bandwidth>},
-    Rule{"latency", scale_platform<&PlatformFactors::latency>},
-    Rule{"speed", scale_platform<&PlatformFactors::speed>},
-    Rule{"network", choose_network},
-    Rule{"placement", place_ranks},
-    Rule{region_prefix, speed_up_region},
-    Rule{"balance", balance},
+    Rule{"bandwidth", "1", scale_platform<&PlatformFactors::bandwidth>},
+    Rule{"latency", "1", scale_platform<&PlatformFactors::latency>},
+    Rule{"speed", "1", scale_platform<&PlatformFactors::speed>},
+    Rule{"network", "real", choose_network},
+    Rule{"placement", "hostfile", place_ranks},
+    Rule{region_prefix, "1", speed_up_region},
+    Rule{"balance", "none", balance},
 };
 
 const Rule* rule_for(std::string_view key) {
@@ -112,26 +110,17 @@ const Rule* rule_for(std::string_view key) {
   return rule == rules.end() ? nullptr : rule;
 }
 
-/// All other keys are taken for settings, whose own error would offer only settings as the nearest name.
-void refuse_misspelling(std::string_view key) {
-  NearestName nearest(key);
-  nearest.offer("platform");
-  for (const Rule& rule : rules) nearest.offer(rule.key);
-  if (nearest.name().empty()) return;
-  throw Error({.message = fmt::format("unknown what-if '{}'", key), .remedy = nearest.remedy("")});
-}
-
 /// The scenario under those of `what_ifs` that change what is loaded.
 Scenario reloaded(ScenarioRequest request, const Scenario& base, std::span<const WhatIf> what_ifs,
                   Diagnostics& diagnostics) {
   bool changed = false;
   for (const WhatIf& what_if : what_ifs) {
-    if (rule_for(what_if.key) != nullptr) continue;
+    check_what_if_key(what_if.key);
+    if (!reads_files(what_if)) continue;
     changed = true;
-    if (what_if.key == "platform") {
-      request.platform = what_if.value;
+    if (names_a_file(what_if)) {
+      (what_if.key == "platform" ? request.platform : request.hostfile) = what_if.value;
     } else {
-      refuse_misspelling(what_if.key);
       request.assignments.push_back({.key = what_if.key, .value = what_if.value});
     }
   }
@@ -154,6 +143,33 @@ WhatIf parse_what_if(std::string_view text) {
                  .remedy = "write, for instance, bandwidth=2, network=ideal or smpi/coll-selector=ompi"});
   }
   return {.key = std::string(text.substr(0, sign)), .value = std::string(text.substr(sign + 1))};
+}
+
+void check_what_if_key(const std::string& key) {
+  const std::string_view setting = canonical_key(key);
+  if (setting == "smpi/np" || setting == "smpi/replay") {
+    throw Error({.message = fmt::format("a what-if cannot change '{}', since all variants share one trace", key),
+                 .remedy = "replay each trace by itself, and compare them with 'mpireplay diff'"});
+  }
+  if (!setting.empty() || key == "platform" || rule_for(key) != nullptr) return;
+  NearestName nearest(key);
+  nearest.offer("platform");
+  for (const Rule& rule : rules) nearest.offer(rule.key);
+  for (const Setting& known : setting_table()) nearest.offer(known.key());
+  throw Error({.message = fmt::format("unknown what-if '{}'", key),
+               .remedy = nearest.remedy("use bandwidth, latency, speed, region/NAME, balance, network, placement, "
+                                        "platform, or a key from --help-cfg")});
+}
+
+bool reads_files(const WhatIf& what_if) { return rule_for(what_if.key) == nullptr; }
+
+bool names_a_file(const WhatIf& what_if) {
+  return what_if.key == "platform" || canonical_key(what_if.key) == "smpi/hostfile";
+}
+
+bool changes_nothing(const WhatIf& what_if) {
+  const Rule* rule = rule_for(what_if.key);
+  return rule != nullptr && what_if.value == rule->neutral;
 }
 
 Variant make_variant(const ScenarioRequest& request, const Scenario& base, std::span<const WhatIf> what_ifs,

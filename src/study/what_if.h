@@ -31,12 +31,20 @@ struct Variant {
 /// Splits KEY=V. Throws Error if either is missing.
 WhatIf parse_what_if(std::string_view text);
 
-/// `base`, loaded from `request`, with all of `what_ifs`, whose order does not matter. It shares the base's program;
-/// a platform or a setting has the platform and hostfile read again. Throws Error on a bad key or value.
+/// Throws Error, with the nearest name, unless a what-if may have this key.
+void check_what_if_key(const std::string& key);
+/// True of a platform and of a setting, for which the platform and the hostfile are read again.
+bool reads_files(const WhatIf& what_if);
+/// Whether its value is a platform file or a hostfile.
+bool names_a_file(const WhatIf& what_if);
+bool changes_nothing(const WhatIf& what_if);
+
+/// `base`, loaded from `request`, with all of `what_ifs`, whose order does not matter. It shares the base's program.
+/// Throws Error on a bad key or value.
 Variant make_variant(const ScenarioRequest& request, const Scenario& base, std::span<const WhatIf> what_ifs,
                      Diagnostics& diagnostics);
 
-/// `variant` with one more what-if, of those that read no file: any but a platform or a setting.
+/// `variant` with one more what-if, of those that read no file.
 Variant varied(Variant variant, const WhatIf& what_if);
 
 /// Replays with the variant's flops. `options` brings no editor of its own.

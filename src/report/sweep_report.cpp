@@ -1,0 +1,119 @@
+#include "report/sweep_report.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "base/units.h"
+#include "report/figures.h"
+#include "report/html.h"
+
+namespace mpr {
+namespace {
+
+std::span<const VariantResult> variants_of(const SweepReport& report) {
+  return report.results.first(report.grid.size());
+}
+
+const VariantResult& baseline_of(const SweepReport& report) { return report.results[report.grid.baseline()]; }
+
+std::optional<double> speed_up_of(const SweepReport& report, const VariantResult& variant) {
+  const std::optional<Seconds> before = baseline_of(report).time;
+  return before && variant.time > 0 ? std::optional(*before / *variant.time) : std::nullopt;
+}
+
+Table table_of_variants(const SweepReport& report) {
+  Table table;
+  for (const Grid::Axis& axis : report.grid.axes()) table.columns.push_back({axis.key, Column::Kind::text});
+  table.columns.insert(table.columns.end(), {{"Time (s)"}, {"Speed-up"}});
+  const bool has_notes = std::ranges::any_of(variants_of(report), [](const auto& one) { return !one.message.empty(); });
+  if (has_notes) table.columns.push_back({"Note", Column::Kind::text});
+
+  for (const VariantResult& variant : variants_of(report)) {
+    std::vector<Cell>& row = table.rows.emplace_back();
+    for (const WhatIf& what_if : report.grid.what_ifs(variant.index)) row.push_back({what_if.value});
+    row.push_back({variant.time ? fmt::format("{:.6f}", *variant.time) : "failed", variant.time});
+    const std::optional<double> speed_up = speed_up_of(report, variant);
+    row.push_back(speed_up ? factor_cell(*speed_up) : Cell{});
+    if (has_notes) row.push_back({variant.message});
+  }
+  return table;
+}
+
+/// One sentence a line.
+std::string conclusion_of(const SweepReport& report) {
+  const VariantResult& baseline = baseline_of(report);
+  std::string text = baseline.time ? fmt::format("Unchanged, the run takes {:.6f} s.\n", *baseline.time)
+                                   : fmt::format("Unchanged, the run fails: {}.\n", printable(baseline.message));
+  const auto variants = variants_of(report);
+  const auto fastest =
+      std::ranges::min_element(variants, {}, [](const auto& one) { return one.time.value_or(unbounded); });
+  if (fastest->time) {
+    text += "Fastest:";
+    for (const WhatIf& what_if : report.grid.what_ifs(fastest->index))
+      text += printable(" " + what_if.key + "=" + what_if.value);
+    text += fmt::format(", with {:.6f} s.\n", *fastest->time);
+  }
+  const std::size_t failures = report.failure_count();
+  if (failures > 0)
+    text += fmt::format("{} of {} failed.\n", count_text(failures), count_text(variants.size(), "variant"));
+  return text;
+}
+
+/// A spreadsheet would run a text that starts like a formula; an apostrophe keeps it text.
+std::string sweep_csv_field(std::string text) {
+  if (text.find_first_of("=+-@\t\r") == 0 && !parse_finite(text)) text.insert(0, "'");
+  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
+  std::string quoted = "\"";
+  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
+}
+
+std::string sweep_csv_number(std::optional<double> number) { return number ? fmt::format("{}", *number) : ""; }
+
+std::string plot_data_of(const SweepReport& report) {
+  using Json = nlohmann::json;
+  const auto time_of = [](const VariantResult& variant) { return variant.time ? Json(*variant.time) : Json(); };
+  Json data = {{"baseline", time_of(baseline_of(report))}};
+  for (const Grid::Axis& axis : report.grid.axes())
+    data["axes"].push_back({{"key", axis.key}, {"values", axis.values}});
+  for (const VariantResult& variant : variants_of(report)) data["times"].push_back(time_of(variant));
+  return data.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace
+
+std::size_t SweepReport::failure_count() const {
+  return std::ranges::count_if(variants_of(*this), [](const VariantResult& variant) { return !variant.time; });
+}
+
+std::string to_text(const SweepReport& report) {
+  return to_text(table_of_variants(report)) + "\n" + conclusion_of(report);
+}
+
+std::string to_csv(const SweepReport& report) {
+  std::string csv;
+  for (const Grid::Axis& axis : report.grid.axes()) csv += sweep_csv_field(axis.key) + ',';
+  csv += "simulated_time,speedup,status,message\n";
+  for (const VariantResult& variant : variants_of(report)) {
+    for (const WhatIf& what_if : report.grid.what_ifs(variant.index)) csv += sweep_csv_field(what_if.value) + ',';
+    csv += fmt::format("{},{},{},{}\n", sweep_csv_number(variant.time), sweep_csv_number(speed_up_of(report, variant)),
+                       variant.time ? "ok" : "failed", sweep_csv_field(variant.message));
+  }
+  return csv;
+}
+
+std::string to_html(const SweepReport& report) {
+  const std::string title = "Sweep of " + count_text(report.grid.size(), "variant");
+  return to_html(Page{.title = title,
+                      .body = filled_template("sweep.html", {{"title", html_escaped(title)},
+                                                             {"subject", html_escaped(report.subject)},
+                                                             {"conclusion", html_escaped(conclusion_of(report))},
+                                                             {"table", to_html(table_of_variants(report))}}),
+                      .data = plot_data_of(report),
+                      .styles = {"sweep.css"},
+                      .scripts = {"sweep.js"}});
+}
+
+}  // namespace mpr

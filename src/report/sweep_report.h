@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "study/sweep/grid.h"
+#include "study/sweep/variant_result.h"
+
+namespace mpr {
+
+/// A finished sweep.
+struct SweepReport {
+  const Grid& grid;
+  std::span<const VariantResult> results;  ///< By index, the baseline's included.
+  std::string subject;                     ///< What was replayed, and where.
+
+  std::size_t failure_count() const;
+};
+
+std::string to_text(const SweepReport& report);
+/// docs/what-if.md has the columns.
+std::string to_csv(const SweepReport& report);
+std::string to_html(const SweepReport& report);
+
+}  // namespace mpr
