@@ -85,7 +85,7 @@ Schedule binary_stream(Call call) { return stream(call, heap_tree(call.rooted_at
 
 Schedule two_level_chain(Call call) {
   co_yield discover_nodes(call);
-  const std::optional<Rank> cores = members_per_node(call);
+  const std::optional<Rank> cores = call.nodes->common_size();
   if (!cores) {
     co_yield mpich_flat(call);
   } else if (*cores == call.size) {

@@ -39,7 +39,7 @@ struct Call {
   Blocks out;
   Blocks in;
   const Choices* choices = nullptr;
-  Nodes* nodes = nullptr;  ///< Null within one level of a node-aware algorithm.
+  Nodes* nodes = nullptr;  ///< Null among the leaders of nodes.
 
   /// The member `distance` places further round the ring, for a distance of at most one turn.
   Rank ahead(Rank distance) const { return wrap(rank + distance); }

@@ -5,6 +5,7 @@
 
 #include "mpi/collectives/algorithms.h"
 #include "mpi/collectives/arithmetic.h"
+#include "mpi/collectives/nodes.h"
 #include "mpi/collectives/patterns.h"
 
 namespace mpr::coll {
@@ -25,7 +26,7 @@ bool has_an_element_a_seat(const Call& call) { return call.out.count >= power_of
 
 }  // namespace
 
-Schedule bcast::mpich(Call call) { return call.nodes != nullptr ? two_level_binomial(call) : mpich_flat(call); }
+Schedule bcast::mpich(Call call) { return call.nodes->is_part() ? mpich_flat(call) : two_level_binomial(call); }
 
 Schedule bcast::mpich_flat(Call call) {
   const Bytes bytes = call.out.bytes();

@@ -25,8 +25,8 @@ void Nodes::group() {
   if (!nodes_.empty()) return;
   std::unordered_map<HostId, Rank> numbers;
   for (Rank member = 0; const Rank world_rank : members_) {
-    const auto [entry, is_new] =
-        numbers.try_emplace(placement_[static_cast<std::size_t>(world_rank)], static_cast<Rank>(nodes_.size()));
+    const HostId host = is_part() ? HostId{} : placement_[static_cast<std::size_t>(world_rank)];
+    const auto [entry, is_new] = numbers.try_emplace(host, static_cast<Rank>(nodes_.size()));
     if (is_new) {
       nodes_.emplace_back();
       leaders_.push_back(member);
@@ -38,6 +38,7 @@ void Nodes::group() {
   if (std::ranges::all_of(nodes_, [size](const auto& node) { return node.size() == size; })) {
     common_size_ = static_cast<Rank>(size);
   }
+  for (const std::vector<Rank>& node : nodes_) parts_.emplace_back(node);
   told_.resize(members_.size());
 }
 
@@ -48,26 +49,22 @@ bool Nodes::is_news_to(Rank member) {
   return true;
 }
 
-Team Nodes::node_of(Rank member) const {
-  const std::vector<Rank>& node = nodes_[static_cast<std::size_t>(leaders_for(member).rank)];
-  return {node, static_cast<Rank>(std::ranges::lower_bound(node, member) - node.begin())};
+Team Nodes::node_of(Rank member) {
+  const auto number = static_cast<std::size_t>(leaders_for(member).rank);
+  const std::vector<Rank>& node = nodes_[number];
+  return {node, static_cast<Rank>(std::ranges::lower_bound(node, member) - node.begin()), &parts_[number]};
 }
 
 Schedule discover_nodes(Call call) {
-  if (call.nodes == nullptr) return nothing();
   call.nodes->group();
   return call.blocks_caller && call.nodes->is_news_to(call.rank) ? exchange_facts(call) : nothing();
-}
-
-std::optional<Rank> members_per_node(const Call& call) {
-  return call.nodes == nullptr ? call.size : call.nodes->common_size();
 }
 
 Schedule among(Team team, Algorithm algorithm, Call call, Rank root) {
   call.size = static_cast<Rank>(team.members.size());
   call.rank = team.rank;
   call.root = root;
-  call.nodes = nullptr;
+  call.nodes = team.nodes;
   Schedule inner = algorithm(call);
   while (const Step* next = inner.next()) {
     Step step = *next;

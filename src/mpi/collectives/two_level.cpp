@@ -44,7 +44,7 @@ Schedule barrier::two_level(Call call) {
 // Like SimGrid, this takes a node to be a run of consecutive members, whatever the placement.
 Schedule bcast::two_level_binomial(Call call) {
   co_yield discover_nodes(call);
-  const std::optional<Rank> cores = members_per_node(call);
+  const std::optional<Rank> cores = call.nodes->common_size();
   if (!cores) {
     co_yield mpich_flat(call);
     co_return;
@@ -57,7 +57,7 @@ Schedule bcast::two_level_binomial(Call call) {
 
 Schedule reduce::two_level(Call call) {
   co_yield discover_nodes(call);
-  if (members_per_node(call) == call.size) {
+  if (call.nodes->common_size() == call.size) {
     co_yield reduce_on_one_node(call);
     co_return;
   }
