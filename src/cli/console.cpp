@@ -1,7 +1,5 @@
 #include "cli/console.h"
 
-#include <fmt/core.h>
-
 #include <cstdio>
 
 #include "base/output_file.h"
@@ -17,17 +15,16 @@ void print(std::string_view text) {
 void print_error(std::string_view text) { static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr)); }
 
 void show_diagnostics(std::span<const Diagnostic> diagnostics, bool strict) {
-  std::size_t promoted = 0;
+  bool promoted = false;
   for (Diagnostic diagnostic : diagnostics) {
     if (strict && diagnostic.severity == Severity::warning) {
       diagnostic.severity = Severity::error;
-      ++promoted;
+      promoted = true;
     }
     print_error(to_text(diagnostic));
   }
-  if (promoted == 0) return;
-  throw Error({.message = fmt::format("--strict makes {} of {} warning{}", promoted == 1 ? "an error" : "errors",
-                                      promoted, promoted == 1 ? "" : "s")});
+  if (!promoted) return;
+  throw Error({.message = "under --strict, warnings are errors", .remedy = "mend them, or leave out --strict"});
 }
 
 void read_aloud(bool strict, const std::function<void(Diagnostics&)>& read) {

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
+#include "base/words.h"
 #include "settings/values.h"
 
 namespace mpr {
@@ -59,15 +61,6 @@ Settings defaults_of_2013() {
   return settings;
 }
 
-/// At a factor of 0 no message would ever arrive.
-SizeTable bandwidth_factor_value(const Assignment& assignment) {
-  SizeTable table = factor_value(assignment);
-  if (table.otherwise.constant == 0 || std::ranges::count(table.rows, 0.0, &SizeTable::Row::constant) > 0) {
-    refuse_value(assignment, "a bandwidth factor is 0", "give positive factors");
-  }
-  return table;
-}
-
 }  // namespace
 
 Draft::Draft(Profile profile, Diagnostics& diagnostics)
@@ -98,13 +91,13 @@ void Draft::use_model(Model model) {
 }
 
 void Draft::set_latency_table(const Assignment& assignment) {
-  SizeTable table = factor_value(assignment);
+  SizeTable table = factors(assignment);
   if (!has_size_tables()) return warn_of_unused_factor(assignment, "this model takes network/latency-factor");
   settings.network.latency_factor = std::move(table);
 }
 
 void Draft::set_bandwidth_table(const Assignment& assignment) {
-  SizeTable table = bandwidth_factor_value(assignment);
+  SizeTable table = bandwidth_factors(assignment);
   if (!has_size_tables()) return warn_of_unused_factor(assignment, "LV08 and CM02 take network/bandwidth-factor");
   settings.network.bandwidth_factor = std::move(table);
 }
@@ -116,7 +109,7 @@ void Draft::set_latency_factor(const Assignment& assignment) {
     settings.network.constant_duration = number_value(assignment);
     return;
   }
-  SizeTable table = factor_value(assignment);
+  SizeTable table = factors(assignment);
   if (has_size_tables() && !is_table(assignment)) {
     return warn_of_unused_factor(assignment, fmt::format("set smpi/lat-factor:0:{} instead", assignment.value));
   }
@@ -124,7 +117,7 @@ void Draft::set_latency_factor(const Assignment& assignment) {
 }
 
 void Draft::set_bandwidth_factor(const Assignment& assignment) {
-  SizeTable table = bandwidth_factor_value(assignment);
+  SizeTable table = bandwidth_factors(assignment);
   if (model_ == Model::constant) return warn_of_unused_factor(assignment, "this model takes network/latency-factor");
   if (has_size_tables() && !is_table(assignment)) {
     return warn_of_unused_factor(assignment, fmt::format("set smpi/bw-factor:0:{} instead", assignment.value));
@@ -168,8 +161,38 @@ void Draft::set_algorithm(const Assignment& assignment) {
   settings.collectives.algorithms.insert_or_assign(std::string(key.substr(key.find('/') + 1)), assignment);
 }
 
-SizeTable Draft::overhead(const Assignment& assignment) const {
-  return of_2013_ ? overhead_value(assignment) : parse_overhead(assignment);
+SizeTable Draft::overhead(const Assignment& assignment) {
+  SizeTable table = of_2013_ ? overhead_value(assignment) : parse_overhead(assignment);
+  tell_of_exponents(assignment);
+  return table;
+}
+
+SizeTable Draft::factors(const Assignment& assignment) {
+  SizeTable table = factor_value(assignment);
+  if (is_table(assignment)) tell_of_exponents(assignment);
+  return table;
+}
+
+/// At a factor of 0 no message would ever arrive.
+SizeTable Draft::bandwidth_factors(const Assignment& assignment) {
+  SizeTable table = factors(assignment);
+  if (table.otherwise.constant == 0 || std::ranges::count(table.rows, 0.0, &SizeTable::Row::constant) > 0) {
+    refuse_value(assignment, "a bandwidth factor is 0", "give positive factors");
+  }
+  return table;
+}
+
+/// Calibration scripts write a round threshold as 4e+05, of which SimGrid reads only the leading digits.
+void Draft::tell_of_exponents(const Assignment& assignment) {
+  for (std::string_view row : split_list(assignment.value, ';')) {
+    const std::string_view threshold = take_until(row, ':');
+    if (threshold.find_first_of("eE") == std::string_view::npos || std::exchange(told_of_exponents_, true)) continue;
+    diagnostics_.notice(
+        {.where = assignment.where,
+         .message = fmt::format("SimGrid misreads the threshold {} of '{}' as {}, so its times will differ", threshold,
+                                assignment.key, threshold.substr(0, threshold.find_first_of(".eE"))),
+         .remedy = "write thresholds in plain digits, and both read them alike"});
+  }
 }
 
 void Draft::warn_of_no_effect(const Assignment& assignment, std::string_view when, std::string remedy) {

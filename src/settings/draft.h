@@ -26,7 +26,7 @@ class Draft {
   void set_final_barrier(const Assignment& assignment);
   void set_selector(const Assignment& assignment);
   void set_algorithm(const Assignment& assignment);
-  SizeTable overhead(const Assignment& assignment) const;
+  SizeTable overhead(const Assignment& assignment);
 
   void warn_of_no_effect(const Assignment& assignment, std::string_view when, std::string remedy);
 
@@ -36,10 +36,14 @@ class Draft {
   enum class Model : std::uint8_t { smpi, lv08, cm02, infiniband, constant, raw };
 
   void use_model(Model model);
+  SizeTable factors(const Assignment& assignment);
+  SizeTable bandwidth_factors(const Assignment& assignment);
+  void tell_of_exponents(const Assignment& assignment);
   bool has_size_tables() const { return model_ == Model::smpi || model_ == Model::infiniband; }
   void warn_of_unused_factor(const Assignment& assignment, std::string remedy);
 
   bool of_2013_;
+  bool told_of_exponents_ = false;
   Model model_ = Model::smpi;
   Diagnostics& diagnostics_;
 };

@@ -69,8 +69,8 @@ AWKWARD = r"""# mpireplay trace 1
 
 @needs("pj_dump")
 class PajeTest(ScratchTest):
-    def traced(self, trace, flags="", status=0, name="out.paje"):
-        self.write("platform.xml", self.read("platform.xml") if (self.folder / "platform.xml").exists() else PLATFORM)
+    def traced(self, trace, flags="", status=0, name="out.paje", platform=PLATFORM):
+        self.write("platform.xml", platform)
         self.write("trace.txt", trace)
         self.mpireplay(f"-platform platform.xml -replay trace.txt -trace -trace-file out.paje {flags}", status=status)
         return self.paje(name)
@@ -107,12 +107,13 @@ class PajeTest(ScratchTest):
         for flags in itertools.combinations(settings, 2):
             with self.subTest(flags):
                 paje = self.traced(AWKWARD, " ".join(flags))
-                arrows = 6 if "--cfg=tracing/smpi/internals:yes" in flags else 4
-                self.assertEqual(sum(arrow.value == "PTP" for arrow in paje.links), arrows)
+                # Two messages for the iallreduce, and two for the barrier that ends a 2013 run.
+                internal = (4 if "--compat=2013" in flags else 2) if "--cfg=tracing/smpi/internals:yes" in flags else 0
+                self.assertEqual(sum(arrow.value == "PTP" for arrow in paje.links), 4 + internal)
 
     def test_host_names_stay_text(self):
-        self.write("platform.xml", PLATFORM.replace('"a"', '"1"').replace('"b"', '"b &quot;#2&quot;"'))
-        paje = self.traced(EVERY_ACTION, "-trace-grouped -trace-resource")
+        platform = PLATFORM.replace('"a"', '"1"').replace('"b"', '"b &quot;#2&quot;"')
+        paje = self.traced(EVERY_ACTION, "-trace-grouped -trace-resource", platform=platform)
         self.assertEqual({c.name for c in paje.containers if c.type == "HOST"}, {"1", "b '#2'"})
 
     def test_a_deadlock_leaves_a_partial_file_beside_the_old_one(self):

@@ -64,7 +64,7 @@ TEST(Settings, The2013ProfileIsASetOfValues) {
 }
 
 TEST(Settings, OverheadsBelowTheFirstThresholdDependOnTheProfile) {
-  constexpr std::string_view table = "smpi/os:1e3:5:0;100:2000ms:0.5";
+  constexpr std::string_view table = "smpi/os:1000:5:0;100:2000ms:0.5";
   const SizeTable today = settings_of(table).mpi.overheads.send;
   EXPECT_EQ(today.at(10), 7);
   EXPECT_EQ(today.at(1000), 502);
@@ -119,6 +119,16 @@ TEST(Settings, AFactorThatTheModelDoesNotUseDrawsAWarning) {
   EXPECT_EQ(complaints_about("smpi/lat_factor:0:2 network/model:CM02"),
             "mpireplay: warning: the setting 'smpi/lat_factor' has no effect in the network model CM02\n"
             "  remedy: this model takes network/latency-factor\n");
+}
+
+TEST(Settings, AThresholdWithAnExponentIsReadWholeWithOneNotice) {
+  Diagnostics diagnostics;
+  const Settings settings =
+      make_settings(Profile::current, split_assignments("smpi/bw-factor:4e+05:2 smpi/os:1e3:0:0"), diagnostics);
+  EXPECT_EQ(settings.network.bandwidth_factor.rows.at(0).above, 400000);
+  ASSERT_EQ(diagnostics.all().size(), 1U);
+  EXPECT_EQ(diagnostics.all()[0].message,
+            "SimGrid misreads the threshold 4e+05 of 'smpi/bw-factor' as 4, so its times will differ");
 }
 
 TEST(Settings, AllFaultsAreListedWithARemedy) {
