@@ -191,7 +191,7 @@ void Draft::tell_of_exponents(const Assignment& assignment) {
         {.where = assignment.where,
          .message = fmt::format("SimGrid misreads the threshold {} of '{}' as {}, so its times will differ", threshold,
                                 assignment.key, threshold.substr(0, threshold.find_first_of(".eE"))),
-         .remedy = "write thresholds in plain digits, and both read them alike"});
+         .remedy = "write thresholds in plain digits, as mpireplay convert does for a platform"});
   }
 }
 

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/split.h"
+#include "settings/portable_value.h"
 #include "settings/setting_table.h"
 
 namespace mpr {
@@ -129,6 +130,12 @@ TEST(Settings, AThresholdWithAnExponentIsReadWholeWithOneNotice) {
   ASSERT_EQ(diagnostics.all().size(), 1U);
   EXPECT_EQ(diagnostics.all()[0].message,
             "SimGrid misreads the threshold 4e+05 of 'smpi/bw-factor' as 4, so its times will differ");
+}
+
+TEST(Settings, ThresholdsAreSpeltOutForSimGrid) {
+  EXPECT_EQ(portable_value("smpi/bw_factor", "0:1e-1; 4e+05:2;1.5e3:3"), "0:1e-1;400000:2;1500:3");
+  EXPECT_EQ(portable_value("network/latency-factor", "1e1"), "1e1");
+  EXPECT_EQ(portable_value("tracing/comment", "1e3:x"), "1e3:x");
 }
 
 TEST(Settings, AllFaultsAreListedWithARemedy) {
