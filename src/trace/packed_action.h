@@ -13,6 +13,8 @@
 ///
 /// The head is one byte: the kind, and a flag for each of the next three parts. Numbers are varints. A list is a
 /// pointer to a shared copy. A typical message takes 7 bytes, and a computation 5.
+///
+/// Inlining is forced, which keeps the read pointer in a register.
 namespace mpr::packed {
 
 inline constexpr std::uint8_t kind_bits = 0x1f;
@@ -34,12 +36,12 @@ inline constexpr std::uint8_t has_two_sides = 0x40;
 inline constexpr std::uint8_t has_list = 0x80;
 
 /// Twice a whole amount; else 1, and the double.
-inline double get_amount(const std::uint8_t*& in) {
+[[gnu::always_inline]] inline double get_amount(const std::uint8_t*& in) {
   const auto code = static_cast<std::int64_t>(get_varint(in));
   return code == 1 ? get_raw<double>(in) : static_cast<double>(code >> 1);
 }
 
-inline void get_message(const std::uint8_t*& in, Side& side) {
+[[gnu::always_inline]] inline void get_message(const std::uint8_t*& in, Side& side) {
   side.type = datatype_of(*in++ - 1);
   side.peer = static_cast<Rank>(get_varint(in)) + null_process;
   const std::uint64_t tag = get_varint(in);
@@ -47,7 +49,7 @@ inline void get_message(const std::uint8_t*& in, Side& side) {
   side.count = static_cast<std::int64_t>(get_varint(in)) - 1;
 }
 
-inline void get_share(const std::uint8_t*& in, Side& side) {
+[[gnu::always_inline]] inline void get_share(const std::uint8_t*& in, Side& side) {
   const std::uint8_t first = *in++;
   side.type = datatype_of((first & ~has_list) - 1);
   if ((first & has_list) != 0) {
@@ -59,7 +61,7 @@ inline void get_share(const std::uint8_t*& in, Side& side) {
   }
 }
 
-inline void get_collective(const std::uint8_t*& in, Rank rank, Action& action) {
+[[gnu::always_inline]] inline void get_collective(const std::uint8_t*& in, Rank rank, Action& action) {
   const std::uint8_t first = *in++;
   action.collective.kind = static_cast<CollectiveKind>(first & collective_bits);
   action.collective.member = action.comm == CommId::world ? rank : static_cast<Rank>(get_varint(in));
@@ -74,7 +76,7 @@ inline void get_collective(const std::uint8_t*& in, Rank rank, Action& action) {
 /// Ids are stored plus one, which makes `none` a zero.
 inline NameId get_name(const std::uint8_t*& in) { return static_cast<NameId>(get_varint(in) - 1); }
 
-inline void get_fields(const std::uint8_t*& in, Rank rank, Action& action) {
+[[gnu::always_inline]] inline void get_fields(const std::uint8_t*& in, Rank rank, Action& action) {
   switch (action.kind) {
     case ActionKind::init:
     case ActionKind::finalize:
@@ -104,19 +106,28 @@ inline void get_fields(const std::uint8_t*& in, Rank rank, Action& action) {
 }
 
 /// All of an action but its text. `line` is that of the action before, and is moved on.
-inline void get_action(const std::uint8_t*& in, std::uint32_t& line, Rank rank, Action& action) {
+[[gnu::always_inline]] inline void get_action(const std::uint8_t*& in, std::uint32_t& line, Rank rank, Action& action) {
   const std::uint8_t head = *in++;
-  line += (head & has_skip) != 0 ? static_cast<std::uint32_t>(get_varint(in)) : 1;
-  const std::uint8_t rare = (head & has_rare_part) != 0 ? *in++ : 0;
-  const std::uint64_t comm = (head & has_rare_part) != 0 ? get_varint(in) : 0;
-  const std::uint64_t slot = (head & has_slot) != 0 ? get_varint(in) : 0;
+  std::uint32_t distance = 1;
   action.kind = static_cast<ActionKind>(head & kind_bits);
-  action.line = line;
-  action.mode = static_cast<SendMode>(rare & mode_bits);
-  action.faulty = (rare & is_faulty) != 0;
-  action.comm = static_cast<CommId>(comm);
-  action.claimed = (slot & 1) != 0;
-  action.slot = static_cast<Slot>((slot >> 1) - 1);
+  action.mode = SendMode::standard;
+  action.claimed = action.faulty = false;
+  action.comm = CommId::world;
+  action.slot = none<Slot>;
+  if (head > kind_bits) {
+    if ((head & has_skip) != 0) distance = static_cast<std::uint32_t>(get_varint(in));
+    if ((head & has_rare_part) != 0) {
+      action.mode = static_cast<SendMode>(*in & mode_bits);
+      action.faulty = (*in++ & is_faulty) != 0;
+      action.comm = static_cast<CommId>(get_varint(in));
+    }
+    if ((head & has_slot) != 0) {
+      const std::uint64_t slot = get_varint(in);
+      action.claimed = (slot & 1) != 0;
+      action.slot = static_cast<Slot>(slot >> 1);
+    }
+  }
+  action.line = line += distance;
   get_fields(in, rank, action);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -11,6 +12,13 @@ static_assert(std::endian::native == std::endian::little);
 
 /// A varint is moved as a whole 64-bit word, so its buffer needs this many spare bytes at the end.
 inline constexpr std::size_t varint_slack = 8;
+
+/// The bits of a varint's value, by its size.
+inline constexpr std::array<std::uint64_t, 9> varint_masks = [] {
+  std::array<std::uint64_t, 9> masks{};
+  for (std::size_t size = 0; size < masks.size(); ++size) masks[size] = (std::uint64_t{1} << 7 * size) - 1;
+  return masks;
+}();
 
 template <class T>
 void put_raw(std::uint8_t*& out, const T& value) {
@@ -27,19 +35,19 @@ T get_raw(const std::uint8_t*& in) {
 }
 
 /// Seven bits a byte, for values below 2^56. The length comes first, in unary, so that neither direction branches.
-inline void put_varint(std::uint8_t*& out, std::uint64_t value) {
+[[gnu::always_inline]] inline void put_varint(std::uint8_t*& out, std::uint64_t value) {
   const auto extra = static_cast<unsigned>(63 - std::countl_zero(value | 1)) * 37 / 256;  // divides by 7
   const std::uint64_t word = (value * 2 + 1) << extra;
   std::memcpy(out, &word, sizeof word);
   out += extra + 1;
 }
 
-inline std::uint64_t get_varint(const std::uint8_t*& in) {
+[[gnu::always_inline]] inline std::uint64_t get_varint(const std::uint8_t*& in) {
   std::uint64_t word = 0;
   std::memcpy(&word, in, sizeof word);
-  const auto size = static_cast<unsigned>(__builtin_ctzll(word)) + 1;
+  const std::size_t size = static_cast<unsigned>(__builtin_ctzll(word)) + std::size_t{1};
   in += size;
-  return word << (64 - 8 * size) >> (64 - 7 * size);
+  return (word >> size) & varint_masks[size];
 }
 
 }  // namespace mpr

@@ -26,7 +26,8 @@ class CallComparison {
     }
     const auto going = first_where([&](Rank member) { return !caller(member).ended; });
     const auto ended = first_where([&](Rank member) { return caller(member).ended; });
-    if (going && ended) report(problems::missing_collective, *going, keyword_of(call(*going)), *ended, "");
+    if (going && ended && !call(*going).faulty)
+      report(problems::missing_collective, *going, keyword_of(call(*going)), *ended, "");
     return !ended;
   }
 

@@ -1,6 +1,7 @@
 #include "trace/compile/action_packer.h"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 namespace mpr {
@@ -43,7 +44,7 @@ ActionPacker::ActionPacker(ActionStore& store, bool has_text)
       piece_(scratch_.room(packed_piece_bytes + packed_piece_margin)),
       out_(piece_) {}
 
-void ActionPacker::add(const Action& action) {
+void ActionPacker::add(const Action& action, PackedFields& fields) {
   if (out_ >= piece_ + packed_piece_bytes) close_piece(packed::jump);
   const std::uint32_t distance = action.line - std::exchange(line_, action.line);
   const std::uint8_t rare = static_cast<std::uint8_t>(action.mode) | flag_if(action.faulty, packed::is_faulty);
@@ -58,10 +59,20 @@ void ActionPacker::add(const Action& action) {
     *out++ = rare;
     put_varint(out, index_of(action.comm));
   }
-  if (has_slot) put_varint(out, 2 * (std::uint64_t{index_of(action.slot)} + 1) + (action.claimed ? 1 : 0));
-  put_fields(out, action);
-  out_ = out;
+  if (has_slot) put_varint(out, 2 * std::uint64_t{index_of(action.slot)} + (action.claimed ? 1 : 0));
+  std::memcpy(out, fields.bytes.data(), fields.bytes.size());
+  out_ = fields.size > 0 ? out + fields.size : put_new_fields(out, action, fields);
   if (has_text_) put_text(action.text);
+}
+
+std::uint8_t* ActionPacker::put_new_fields(std::uint8_t* out, const Action& action, PackedFields& copy) {
+  const std::uint8_t* const start = out;
+  put_fields(out, action);
+  if (out <= start + copy.bytes.size()) {
+    std::memcpy(copy.bytes.data(), start, copy.bytes.size());
+    copy.size = static_cast<std::size_t>(out - start);
+  }
+  return out;
 }
 
 inline void ActionPacker::put_fields(std::uint8_t*& out, const Action& action) {

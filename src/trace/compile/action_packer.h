@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "trace/compile/statement.h"
 #include "trace/program.h"
 #include "trace/scan/block_reader.h"
 
@@ -12,11 +13,13 @@ class ActionPacker {
  public:
   ActionPacker(ActionStore& store, bool has_text);
 
-  void add(const Action& action);
+  /// `fields` is the statement's own, and spares a line that repeats most of the work.
+  void add(const Action& action, PackedFields& fields);
   /// Returns where the rank's actions start.
   const std::uint8_t* finish_rank();
 
  private:
+  std::uint8_t* put_new_fields(std::uint8_t* out, const Action& action, PackedFields& copy);
   void put_fields(std::uint8_t*& out, const Action& action);
   void put_collective(std::uint8_t*& out, const Action& action);
   void put_share(std::uint8_t*& out, const Side& side);

@@ -1,9 +1,8 @@
 #include "trace/compile/claims.h"
 
 #include <cstdint>
+#include <optional>
 #include <unordered_map>
-
-#include "trace/compile/interpreter.h"
 
 namespace mpr {
 namespace {
@@ -35,7 +34,7 @@ class UnclaimedPosts {
 
 }  // namespace
 
-std::vector<bool> find_claims(const TraceSet& set, const RankLines& lines) {
+std::vector<bool> find_claims(Interpreter& interpreter, const RankLines& lines) {
   std::vector<bool> claimed;
   std::unordered_map<RequestKey, UnclaimedPosts, RequestKey::Hash> unclaimed;
   std::uint32_t first_since_guess = 0;
@@ -44,8 +43,6 @@ std::vector<bool> find_claims(const TraceSet& set, const RankLines& lines) {
     if (const auto post = unclaimed[key].claim(first_since_guess, first_pending)) claimed[*post] = true;
   };
 
-  Findings ignored;
-  Interpreter interpreter(set, ignored);
   for (interpreter.start(lines); const Statement* statement = interpreter.next();) {
     const Action& action = statement->action;
     const auto posts = static_cast<std::uint32_t>(claimed.size());

@@ -42,17 +42,17 @@ struct CompileTotals {
 class RankCompiler {
  public:
   RankCompiler(const TraceSet& set, ActionStore& store, CompileTotals& totals)
-      : set_(set), totals_(totals), interpreter_(set, totals.findings), packer_(store, set.has_text) {}
+      : totals_(totals), interpreter_(set, totals.findings), look_ahead_(set, ignored_), packer_(store, set.has_text) {}
 
   Program::RankEntry compile(RankLines& lines) {
     const bool names_requests = lines.traits.has(RankTraits::names_requests);
     const bool needs_claims = names_requests && lines.traits.has(RankTraits::guesses_requests);
-    RequestSlots slots(names_requests, needs_claims ? find_claims(set_, lines) : std::vector<bool>(),
+    RequestSlots slots(names_requests, needs_claims ? find_claims(look_ahead_, lines) : std::vector<bool>(),
                        interpreter_.fields());
     totals_.ledger.start_rank();
     for (interpreter_.consume(lines); Statement* statement = interpreter_.next();) {
       slots.resolve(*statement);
-      packer_.add(statement->action);
+      packer_.add(statement->action, statement->packed);
       count(statement->action);
     }
     return {packer_.finish_rank(), slots.slot_count(), lines.file};
@@ -69,9 +69,10 @@ class RankCompiler {
     }
   }
 
-  const TraceSet& set_;
   CompileTotals& totals_;
   Interpreter interpreter_;
+  Findings ignored_;
+  Interpreter look_ahead_;
   ActionPacker packer_;
 };
 

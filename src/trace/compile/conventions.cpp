@@ -25,7 +25,7 @@ bool seems_tagged(const Sightings& seen, Findings& findings) {
   }
   if (seen.has(Sight::tagged_fields) || seen.has(Sight::untagged_fields)) return seen.has(Sight::tagged_fields);
   if (seen.has(Sight::tagged_spelling) != seen.has(Sight::untagged_spelling)) return seen.has(Sight::tagged_spelling);
-  seen.report(Sight::ambiguous_fields, problems::ambiguous_dialect, findings);
+  if (seen.has(Sight::ambiguous_fields)) findings.add(problems::ambiguous_dialect, seen.first(Sight::ambiguous_fields));
   return true;
 }
 

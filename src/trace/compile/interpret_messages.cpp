@@ -15,6 +15,7 @@ Interpreter::Interpreter(const TraceSet& set, Findings& findings)
 void Interpreter::start(const RankLines& lines) {
   reader_.start(lines.tokens);
   fields_.start_rank(lines);
+  ++epoch_;
   state_ = {.rank = lines.rank,
             .extended = set_.files[lines.file].sightings.has(Sight::header),
             .newest_post = RequestKey::at_depth(0)};
@@ -25,27 +26,40 @@ void Interpreter::consume(RankLines& lines) {
   reader_.consume(lines.tokens);
 }
 
-Statement* Interpreter::next() {
-  const TokenLine* const line = reader_.next();
-  if (line == nullptr) return nullptr;
-  fields_.start_line(*line);
-  const Keyword& keyword = line->keyword != unknown_keyword ? keywords[line->keyword] : stand_in_for_unknown();
+Statement* Interpreter::interpret(const TokenLine& line) {
+  if (line.is_repeat) reader_.spell_out();
+  if (line.has_cell) known_lines_[line.cell].epoch = 0;
+  fields_.start_line(line);
+  const Keyword& keyword = line.keyword != unknown_keyword ? keywords[line.keyword] : stand_in_for_unknown();
   action_.kind = keyword.kind;
-  action_.line = line->number;
-  action_.text = line->text;
+  action_.line = line.number;
+  action_.text = line.text;
   action_.mode = SendMode::standard;
   action_.comm = CommId::world;
   action_.slot = none<Slot>;
   action_.claimed = false;
   statement_.listed.clear();
+  statement_.packed.size = 0;
   options_ = {.member = state_.rank, .members = set_.rank_count()};
-  if (!line->options.empty()) read_options(keyword, *line);
+  if (!line.options.empty()) read_options(keyword, line);
   read_action(keyword);
   if (fields_.left() > 0 && state_.extended) {
     fields_.report(problems::surplus_field, fields_.text_of(fields_.rest().front()), fields_.usage());
   }
   action_.faulty = fields_.failed();
+  if (line.is_repeat && means_the_same_each_time()) {
+    known_lines_[line.cell].epoch = epoch_;
+    known_lines_[line.cell].statement = statement_;
+  }
   return &statement_;
+}
+
+bool Interpreter::means_the_same_each_time() const {
+  const ActionKind kind = action_.kind;
+  if (!fields_.is_spotless()) return false;                                                       // each is counted
+  if (!conventions_.has_tags() && (is_post(kind) || kind == ActionKind::wait)) return false;      // they move the stack
+  if (is_collective(kind)) return action_.send.counts.empty() && action_.receive.counts.empty();  // lists are scratch
+  return sends_message(kind) || receives_message(kind) || kind == ActionKind::wait;
 }
 
 inline void Interpreter::read_action(const Keyword& keyword) {
@@ -53,6 +67,7 @@ inline void Interpreter::read_action(const Keyword& keyword) {
     case ActionKind::init:
       state_.default_type = fields_.left() > 0 ? double_datatype : Datatype();
       fields_.skip_rest();
+      ++epoch_;
       return;
     case ActionKind::finalize: return;
     case ActionKind::compute: action_.amount = fields_.flops(); return;

@@ -110,6 +110,7 @@ void Interpreter::declare_communicator() {
   } else {
     action_.comm = declaration.comm;
   }
+  ++epoch_;
   state_.communicators[declaration.name] = fields_.failed() ? none<CommId> : declaration.comm;
 }
 

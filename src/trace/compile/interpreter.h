@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <unordered_map>
@@ -51,7 +52,15 @@ class Interpreter {
     std::int32_t receive_tag = 0;
   };
 
+  /// The meaning of a line that has been seen to repeat. It holds while `epoch` is the interpreter's.
+  struct KnownLine {
+    std::uint64_t epoch = 0;
+    Statement statement;
+  };
+
   // interpret_messages.cpp
+  Statement* interpret(const TokenLine& line);
+  bool means_the_same_each_time() const;
   void read_action(const Keyword& keyword);
   void read_send();
   void read_receive();
@@ -85,6 +94,19 @@ class Interpreter {
   Statement statement_;
   Action& action_ = statement_.action;
   std::unordered_map<WordId, std::uint8_t> nearest_keywords_;
+  std::array<KnownLine, tokens::cell_count> known_lines_;
+  std::uint64_t epoch_ = 0;  ///< Moves on with the rank, its default datatype and its communicators.
 };
+
+inline Statement* Interpreter::next() {
+  const TokenLine* const line = reader_.next();
+  if (line == nullptr) return nullptr;
+  if (!line->is_repeat || known_lines_[line->cell].epoch != epoch_) return interpret(*line);
+  Statement& known = known_lines_[line->cell].statement;
+  known.action.line = line->number;
+  if (is_post(known.action.kind)) state_.newest_post = known.key;
+  fields_.pass_line(line->number);
+  return &known;
+}
 
 }  // namespace mpr

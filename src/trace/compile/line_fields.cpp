@@ -59,9 +59,10 @@ Datatype LineFields::later_datatype(std::int64_t id, Datatype by_default) {
 
 Finding* LineFields::report_formatted(const Problem& problem, fmt::format_args arguments) {
   if (failed_) return nullptr;
+  reported_ = true;
   failed_ = problem.severity == Severity::error;
   Finding* finding = findings_.add_formatted(problem, place_, arguments);
-  if (finding != nullptr) finding->diagnostic.where.text = rebuilt_line();
+  if (finding != nullptr && line_ != nullptr) finding->diagnostic.where.text = rebuilt_line();
   return finding;
 }
 

@@ -27,6 +27,12 @@ class LineFields {
     next_ = line.fields.data();
     end_ = next_ + line.fields.size();
     place_.line = line.number;
+    failed_ = reported_ = false;
+  }
+  /// For a line that is not read again.
+  void pass_line(std::uint32_t number) {
+    line_ = nullptr;
+    place_.line = number;
     failed_ = false;
   }
 
@@ -73,6 +79,7 @@ class LineFields {
   /// For a line that suffers from an error reported before.
   void fail_silently() { failed_ = true; }
   bool failed() const { return failed_; }
+  bool is_spotless() const { return !failed_ && !reported_; }
   LinePlace place() const { return place_; }
   const Keyword& keyword() const { return keywords[line_->keyword]; }
   /// The line as it should be, with capitals for its fields.
@@ -96,6 +103,7 @@ class LineFields {
   const Field* end_ = nullptr;
   LinePlace place_;
   bool failed_ = false;
+  bool reported_ = false;
 };
 
 }  // namespace mpr

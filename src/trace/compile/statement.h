@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -47,6 +48,12 @@ constexpr std::int32_t wait_tag_of(CollectiveKind kind) {
   return tags[static_cast<std::size_t>(kind)];
 }
 
+/// An action's fields as ActionPacker last wrote them. Size 0 if it has not, or if they are too long.
+struct PackedFields {
+  std::array<std::uint8_t, 16> bytes{};
+  std::size_t size = 0;
+};
+
 /// An action whose requests still go by keys. Its lists are valid until the next statement is read.
 struct Statement {
   Action action;
@@ -54,6 +61,7 @@ struct Statement {
   std::vector<RequestKey> listed;  ///< For RequestSet::listed.
   std::int64_t stated_count = 0;   ///< The n of `waitall n`.
   bool unsure_source = false;      ///< On an irecv: the line has unsure_peer.
+  PackedFields packed;
 };
 
 }  // namespace mpr

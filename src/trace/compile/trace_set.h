@@ -36,9 +36,9 @@ struct TraceSet {
   std::span<const ScannedFile> files;
   std::vector<RankLines*> ranks;  ///< Null for a rank without lines.
   bool has_text = false;
-  Conventions conventions;
   CommunicatorTable communicators;
   IdVector<WordId, NameId> name_ids;  ///< For words whose role is `name`.
+  Conventions conventions;
 
   Rank rank_count() const { return static_cast<Rank>(ranks.size()); }
 };

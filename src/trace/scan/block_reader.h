@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <memory>
 #include <span>
@@ -17,6 +18,7 @@ class Scratch {
   /// At least `size` bytes. What they held is lost, but for the first `kept`.
   Byte* room(std::size_t size, std::size_t kept = 0) {
     if (size > size_) {
+      size = std::bit_ceil(size);
       auto larger = std::make_unique_for_overwrite<Byte[]>(size);
       std::uninitialized_copy_n(bytes_.get(), kept, larger.get());
       bytes_ = std::move(larger);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <limits>
@@ -23,6 +24,12 @@ struct LineEvidence {
   std::array<std::int64_t, 5> fields{};
   bool has_request_names = false;
 
+  void start(Rank own_rank, std::string_view keyword) {
+    rank = own_rank;
+    spelling = keyword;
+    field_count = 0;
+    has_request_names = false;
+  }
   void add_field(std::int64_t value) { fields[std::min(field_count++, fields.size() - 1)] = value; }
 
   /// Returns bits of RankTraits.

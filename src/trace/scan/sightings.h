@@ -28,7 +28,7 @@ enum class Sight : std::uint8_t {
   no_dropped_count,       ///< A collective one field short, that cannot be the tracer's dropping of a zero.
 };
 
-/// The first place and the number of each sight.
+/// The first place and the number of each sight. What a line says of the dialect is not counted again for a repeat.
 class Sightings {
  public:
   void note(Sight sight, std::uint32_t line) {

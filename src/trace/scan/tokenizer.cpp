@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <utility>
 
 #include "trace/dialect.h"
@@ -30,24 +31,38 @@ const TokenBlock& Tokenizer::tokenize(std::string_view text) {
   block_.runs.clear();
   block_.sightings = {};
   evidence_.line = 0;
-  for (const char* at = text.data(); at != text.data() + text.size();) {
+  memo_.clear();
+  const char* const end = text.data() + text.size();
+  for (const char* at = text.data(); at != end;) {
+    const std::string_view line(at,
+                                static_cast<const char*>(std::memchr(at, '\n', static_cast<std::size_t>(end - at))));
+    at += line.size() + 1;
     ++evidence_.line;
-    at = end_of_line(read_line(at)) + 1;
+    if (line.empty()) continue;
+    const std::uint8_t cell = LineMemo::cell_of(line);
+    if (const LineMemo::Cell& known = memo_[cell]; known.text == line) {
+      TokenBlock::Run& run = start_line(known.rank, tokens::repeat | tokens::has_cell);
+      *out_++ = cell;
+      run.traits.bits |= known.traits.bits;
+      run.end = out_;
+    } else {
+      read_line(line, cell);
+    }
   }
   block_.line_count = evidence_.line;
   return block_;
 }
 
-inline const char* Tokenizer::read_line(const char* at) {
-  const char* start = at;
-  std::uint64_t rank = take_digits(at);
+void Tokenizer::read_line(std::string_view text, std::uint8_t cell) {
+  const char* start = text.data();
+  const char* at = start;
+  auto rank = static_cast<Rank>(take_digits(at));
   const auto digits = static_cast<std::size_t>(at - start);
-  if (digits - 1 >= 7 || !is_blank(*at) || (*start == '0' && digits > 1)) [[unlikely]] {
-    const char* odd = start;
-    const std::optional<Rank> found = read_odd_rank(odd);
-    if (!found) return odd;
-    rank = static_cast<std::uint64_t>(*found);
-    start = odd;
+  const bool starts_plainly = digits - 1 < 7 && is_blank(*at) && (*start != '0' || digits == 1);
+  if (!starts_plainly) [[unlikely]] {
+    const std::optional<Rank> found = read_odd_rank(start);
+    if (!found) return;
+    rank = *found;
     at = start;
     take_digits(at);
   }
@@ -55,34 +70,40 @@ inline const char* Tokenizer::read_line(const char* at) {
   const std::uint8_t row = keyword_index::take_keyword(at);
   if (row == unknown_keyword && (*at == '\n' || *at == '#')) [[unlikely]] {
     block_.sightings.note(Sight::no_action, evidence_.line);
-    return at;
+    return;
   }
   const Keyword& keyword = keywords[row];
-  evidence_.spelling = {name, at};
-  start_line(static_cast<Rank>(rank), row);
-  if (keyword.kind >= ActionKind::enter) at = read_names(keyword, at);
-  at = read_fields(at);
-  if (keep_text_) put_text(start);
-  TokenBlock::Run& run = block_.runs.back();
-  run.traits.bits |= evidence_.weigh(keyword, block_.sightings);
+  evidence_.start(rank, {name, at});
+  std::uint8_t& head = *out_;
+  TokenBlock::Run& run = start_line(rank, row);
+  const std::uint8_t* const fields = out_;
+  read_fields(keyword.kind >= ActionKind::enter ? read_names(keyword, at) : at);
+  const RankTraits traits{evidence_.weigh(keyword, block_.sightings)};
+  if (keep_text_) {
+    put_text(start);
+  } else if (keyword.kind > ActionKind::sleep && starts_plainly && out_ <= fields + tokens::cell_bytes) {
+    // Computations seldom repeat, and would push out the lines that do.
+    memo_[cell] = {text, rank, traits};
+    head |= tokens::has_cell;
+    *out_++ = cell;
+  }
+  run.traits.bits |= traits.bits;
   run.end = out_;
-  return at;
 }
 
-inline void Tokenizer::start_line(Rank rank, std::uint8_t keyword) {
+[[gnu::always_inline]] inline TokenBlock::Run& Tokenizer::start_line(Rank rank, std::uint8_t head) {
   const std::uint32_t line = evidence_.line;
-  if (block_.runs.empty() || block_.runs.back().rank != rank) {
+  if (block_.runs.empty() || block_.runs.back().rank != rank) [[unlikely]] {
     block_.runs.push_back({.begin = out_, .rank = rank, .first_line = line, .last_line = line - 1});
   }
-  const std::uint32_t distance = line - std::exchange(block_.runs.back().last_line, line);
-  evidence_.rank = rank;
-  evidence_.field_count = 0;
-  evidence_.has_request_names = false;
-  *out_++ = keyword | (distance == 1 ? 0 : tokens::has_skip);
+  TokenBlock::Run& run = block_.runs.back();
+  const std::uint32_t distance = line - std::exchange(run.last_line, line);
+  *out_++ = head | (distance == 1 ? 0 : tokens::has_skip);
   if (distance != 1) put_varint(out_, distance);
+  return run;
 }
 
-inline const char* Tokenizer::read_fields(const char* at) {
+inline void Tokenizer::read_fields(const char* at) {
   std::uint8_t* out = out_;  // a local, which the bytes written cannot alias
   while (*at != '\n') {
     const char* const first = at += *at == ' ' ? 1 : 0;
@@ -98,7 +119,6 @@ inline const char* Tokenizer::read_fields(const char* at) {
   }
   put_varint(out, tokens::end);
   out_ = out;
-  return at;
 }
 
 const char* Tokenizer::read_odd_field(const char* at) {

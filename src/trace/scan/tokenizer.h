@@ -8,6 +8,7 @@
 
 #include "trace/scan/block_reader.h"
 #include "trace/scan/line_evidence.h"
+#include "trace/scan/line_memo.h"
 #include "trace/scan/sightings.h"
 #include "trace/scan/word_pool.h"
 
@@ -39,15 +40,15 @@ class Tokenizer {
   const TokenBlock& tokenize(std::string_view text);
 
  private:
+  void read_line(std::string_view text, std::uint8_t cell);
+  void read_fields(const char* at);
   /// These return where they stopped reading.
-  const char* read_line(const char* at);
-  const char* read_fields(const char* at);
   const char* read_odd_field(const char* at);
   const char* read_names(const Keyword& keyword, const char* at);
 
   std::optional<Rank> read_odd_rank(const char*& at);
   void read_comment(std::string_view comment);
-  void start_line(Rank rank, std::uint8_t keyword);
+  TokenBlock::Run& start_line(Rank rank, std::uint8_t head);
   /// Returns the value for LineEvidence.
   std::int64_t put_field(std::string_view word);
   bool put_option(std::string_view word);
@@ -60,6 +61,7 @@ class Tokenizer {
   std::uint8_t* out_ = nullptr;
   TokenBlock block_;
   LineEvidence evidence_;
+  LineMemo memo_;
   std::string joined_;
 };
 

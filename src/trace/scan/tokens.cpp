@@ -23,8 +23,8 @@ void TokenStream::append(std::span<const std::uint8_t> lines, std::uint32_t dist
   const std::size_t most = lines.size() + longest_skip;
   if (pieces_.empty() || pieces_.back().size() + most > full_piece) pieces_.emplace_back();
   std::vector<std::uint8_t>& piece = pieces_.back();
-  const std::size_t used = piece.empty() ? 0 : piece.size() - varint_slack;
-  const std::size_t needed = used + most + varint_slack;
+  const std::size_t used = piece.empty() ? 0 : piece.size() - slack;
+  const std::size_t needed = used + most + slack;
   // Where ranks are interleaved, all of them grow at once: doubling would waste a third of the peak.
   if (needed > piece.capacity()) piece.reserve(used == 0 ? needed : std::min(needed + used / 4 + 32, full_piece));
   piece.resize(needed);
@@ -33,7 +33,7 @@ void TokenStream::append(std::span<const std::uint8_t> lines, std::uint32_t dist
   *out++ = lines.front() | (distance == 1 ? 0 : tokens::has_skip);
   if (distance != 1) put_varint(out, distance);
   out = std::copy(lines.begin() + 1, lines.end(), out);
-  piece.resize(static_cast<std::size_t>(out - piece.data()) + varint_slack);
+  piece.resize(static_cast<std::size_t>(out - piece.data()) + slack);
 }
 
 void TokenReader::start(const TokenStream& stream) {
@@ -57,8 +57,30 @@ bool TokenReader::next_piece() {
   if (consumed_ != nullptr && next_piece_ > 0) consumed_->pieces_[next_piece_ - 1] = std::vector<std::uint8_t>();
   const std::vector<std::uint8_t>& piece = stream_->pieces_[next_piece_++];
   next_ = piece.data();
-  end_ = next_ + piece.size() - varint_slack;
+  end_ = next_ + piece.size() - TokenStream::slack;
   return true;
+}
+
+void TokenReader::spell_out() {
+  line_.keyword = cells_[line_.cell].keyword;
+  read_fields(cells_[line_.cell].bytes.data());
+}
+
+const std::uint8_t* TokenReader::read_fields(const std::uint8_t* in) {
+  line_.options.clear();
+  std::size_t count = 0;
+  for (std::uint64_t code = 0; (code = get_varint(in)) != tokens::end;) {
+    if (code % 2 == 0 && count < usual_fields) [[likely]] {
+      fields_[count++] = {static_cast<std::int64_t>(code / 2), Field::Type::integer};
+    } else {
+      in = read_odd_token(in, code, count);
+    }
+  }
+  line_.fields = {fields_.data(), count};
+  if (!has_text_) return in;
+  const std::size_t size = get_varint(in);
+  line_.text = {reinterpret_cast<const char*>(in), size};
+  return in + size;
 }
 
 const std::uint8_t* TokenReader::read_odd_token(const std::uint8_t* in, std::uint64_t code, std::size_t& count) {

@@ -3,22 +3,34 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <string_view>
 #include <vector>
 
+#include "trace/keyword.h"
 #include "trace/scan/word_pool.h"
 #include "trace/varint.h"
 
 /// Lines as they are held between scanning and compiling: split and converted, but with no meaning yet, since that
 /// depends on the whole set of files.
 ///
-///     keyword's row  [lines skipped]  fields and options  end  [size, text]
+///     keyword's row  [lines skipped]  fields and options  end  [size, text]  [cell]
+///     repeat  [lines skipped]  cell
 ///
+/// A repeat stands for the rank's latest line with that cell.
 /// A field is a varint: twice a natural number, or else a payload above three bits of one of the codes below.
 namespace mpr::tokens {
 
+inline constexpr std::uint8_t row_bits = 0x3f;
+inline constexpr std::uint8_t repeat = row_bits;
+inline constexpr std::uint8_t has_cell = 0x40;
 inline constexpr std::uint8_t has_skip = 0x80;
+static_assert(unknown_keyword < repeat);
+
+inline constexpr std::size_t cell_count = 256;
+/// The most bytes, from the first field to the end, of a line that has a cell.
+inline constexpr std::size_t cell_bytes = 24;
 
 inline constexpr std::uint64_t negative = 1;
 inline constexpr std::uint64_t word = 3;
@@ -57,6 +69,9 @@ struct LineOption {
 /// An unknown keyword is the line's first field.
 struct TokenLine {
   std::uint32_t number = 0;
+  bool has_cell = false;
+  bool is_repeat = false;  ///< Then what follows `cell` is set only by TokenReader::spell_out.
+  std::uint8_t cell = 0;
   std::uint8_t keyword = 0;
   std::span<const Field> fields;
   std::vector<LineOption> options;
@@ -73,7 +88,9 @@ class TokenStream {
  private:
   friend class TokenReader;
 
-  /// Each has varint_slack bytes after its lines.
+  /// After the lines of each piece, so that a varint or a cell's bytes can be copied whole.
+  static constexpr std::size_t slack = tokens::cell_bytes;
+
   std::vector<std::vector<std::uint8_t>> pieces_;
 };
 
@@ -87,8 +104,17 @@ class TokenReader {
   void consume(TokenStream& stream);
   /// Valid until the next call; null at the end.
   const TokenLine* next();
+  void spell_out();
 
  private:
+  static constexpr std::size_t usual_fields = 16;
+
+  struct CellLine {
+    std::uint8_t keyword = 0;
+    std::array<std::uint8_t, tokens::cell_bytes + varint_slack> bytes{};
+  };
+
+  const std::uint8_t* read_fields(const std::uint8_t* in);
   bool next_piece();
   const std::uint8_t* read_odd_token(const std::uint8_t* in, std::uint64_t code, std::size_t& count);
 
@@ -98,31 +124,28 @@ class TokenReader {
   std::size_t next_piece_ = 0;
   const std::uint8_t* next_ = nullptr;
   const std::uint8_t* end_ = nullptr;
-  std::vector<Field> fields_ = std::vector<Field>(16);
+  std::vector<Field> fields_ = std::vector<Field>(usual_fields);
   TokenLine line_;
+  std::array<CellLine, tokens::cell_count> cells_;
 };
 
 inline const TokenLine* TokenReader::next() {
   if (next_ == end_ && !next_piece()) return nullptr;
   const std::uint8_t* in = next_;
   const std::uint8_t head = *in++;
-  line_.keyword = head & ~tokens::has_skip;
   line_.number += (head & tokens::has_skip) != 0 ? static_cast<std::uint32_t>(get_varint(in)) : 1;
-  line_.options.clear();
-  std::size_t count = 0;
-  for (std::uint64_t code = 0; (code = get_varint(in)) != tokens::end;) {
-    if (code % 2 == 0 && count < fields_.size()) [[likely]] {
-      fields_[count++] = {static_cast<std::int64_t>(code / 2), Field::Type::integer};
-    } else {
-      in = read_odd_token(in, code, count);
+  line_.is_repeat = (head & tokens::row_bits) == tokens::repeat;
+  line_.has_cell = (head & tokens::has_cell) != 0;
+  if (!line_.is_repeat) {
+    const std::uint8_t* const fields = in;
+    line_.keyword = head & tokens::row_bits;
+    in = read_fields(fields);
+    if (line_.has_cell) {
+      cells_[*in].keyword = line_.keyword;
+      std::memcpy(cells_[*in].bytes.data(), fields, tokens::cell_bytes);
     }
   }
-  line_.fields = {fields_.data(), count};
-  if (has_text_) {
-    const std::size_t size = get_varint(in);
-    line_.text = {reinterpret_cast<const char*>(in), size};
-    in += size;
-  }
+  if (line_.has_cell) line_.cell = *in++;
   next_ = in;
   return &line_;
 }
