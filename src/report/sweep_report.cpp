@@ -106,10 +106,12 @@ std::string to_csv(const SweepReport& report) {
 
 std::string to_html(const SweepReport& report) {
   const std::string title = "Sweep of " + count_text(report.grid.size(), "variant");
+  std::string conclusion = conclusion_of(report);
+  std::ranges::replace(conclusion, '\n', ' ');
   return to_html(Page{.title = title,
                       .body = filled_template("sweep.html", {{"title", html_escaped(title)},
                                                              {"subject", html_escaped(report.subject)},
-                                                             {"conclusion", html_escaped(conclusion_of(report))},
+                                                             {"conclusion", html_escaped(conclusion)},
                                                              {"table", to_html(table_of_variants(report))}}),
                       .data = plot_data_of(report),
                       .styles = {"sweep.css"},

@@ -79,7 +79,7 @@ class WithSimGrid(CrosscheckTest):
 
     def test_what_simgrid_cannot_express(self):
         self.write("trace.txt", "# mpireplay trace 1\n0 comm_create alone 0\n0 barrier comm=alone\n1 compute 1\n")
-        self.assertRegex(self.crosscheck(status=2), r"trace.txt:3: error: SimGrid cannot replay this trace")
+        self.assertRegex(self.crosscheck(status=2), r"trace.txt:3: error: SimGrid cannot replay this line")
 
 
 class WithoutSimGrid(CrosscheckTest):

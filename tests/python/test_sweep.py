@@ -92,6 +92,7 @@ class Outputs(SweepTest):
         self.assertEqual((body.count('<circle class="variant"'), body.count('<path class="failure"')), (3, 3))
         self.assertIn("platform = &lt;img src=x onerror=document.write(1)&gt;&lt;!--'\"&amp;amp;{{table}}.xml<", body)
         self.assertNotIn("<img", body.replace('title="<img', ""))
+        self.assertIn(" s. 3 of 6 variants failed.", body)
 
 
 class Resuming(SweepTest):
@@ -152,7 +153,7 @@ class OverMpi(SweepTest):
         self.assertEqual(self.read("out.csv"), alone)
 
     def test_the_others_work_unless_their_inputs_differ(self):
-        """The platform that process 1 cannot read has a name of its own there, which shows in its rows."""
+        """Only for process 1 is broken.xml a folder, so the messages show which rows are its work."""
         self.write("trace.txt", trace(40))
         for folder in ("same", "changed", "empty"):
             (self.folder / folder).mkdir()

@@ -5,9 +5,12 @@ const plot = document.getElementById("plot");
 const frame = { left: 76, right: 1080, top: 16, bottom: 346 };
 const palette = ["#3b7ddd", "#e8833a", "#2fa37c", "#d1495b", "#8e6bbf", "#b59a1e", "#2aa7c2", "#d86fb0"];
 
-const axes = data.axes.map((axis) => ({
+// At first the keys are held as in the first variant that finished.
+const firstFinished = Math.max(0, data.times.findIndex((time) => time !== null));
+const strideOf = (i) => data.axes.slice(i + 1).reduce((product, axis) => product * axis.values.length, 1);
+const axes = data.axes.map((axis, i) => ({
   ...axis,
-  held: 0,
+  held: Math.floor(firstFinished / strideOf(i)) % axis.values.length,
   isNumeric: axis.values.length > 1 && axis.values.every((value) => Number.isFinite(Number(value))),
 }));
 const byInterest = [...axes].sort((a, b) => b.isNumeric - a.isNumeric || b.values.length - a.values.length);
@@ -46,7 +49,7 @@ function drawControls() {
 
 function variantAt(step, series) {
   const choices = axes.map((axis) => (axis === view.along ? step : axis === view.across ? series : axis.held));
-  const time = data.times[choices.reduce((index, choice, i) => index * axes[i].values.length + choice, 0)];
+  const time = data.times[choices.reduce((index, choice, i) => index + choice * strideOf(i), 0)];
   return { step, time, labels: choices.map((choice, i) => `${axes[i].key} = ${axes[i].values[choice]}`) };
 }
 

@@ -24,7 +24,6 @@ void refuse_what_simgrid_cannot_express(const Program& program) {
   std::optional<Diagnostic> obstacle = simgrid_obstacle(program);
   if (!obstacle) return;
   obstacle->severity = Severity::error;
-  obstacle->message = "SimGrid cannot replay this trace: " + obstacle->message;
   obstacle->remedy = "crosscheck a trace without such lines; mpireplay itself replays this one";
   throw Error(*obstacle);
 }
