@@ -26,8 +26,7 @@ Analyser::Analyser(const Scenario& scenario, Seconds origin)
       ranks_(scenario.program->rank_count()),
       regions_(*scenario.program),
       traffic_(*scenario.platform, scenario.program->rank_count()) {
-  history_.spans.resize(ranks_.size());
-  for (Rank rank = 0; rank < std::ssize(ranks_); ++rank) ranks_[rank].culprit = rank;
+  history_.ranks.resize(ranks_.size());
 }
 
 void Analyser::action_started(Seconds /*now*/, Rank rank, const Action& action) {
@@ -82,7 +81,6 @@ void Analyser::busy_ended(Seconds now, Rank rank, Busy why, Seconds started) {
   const Seconds duration = span.end - span.caused;
   if (duration == 0) return;
   if (why == Busy::sleeping) state.slept += duration;
-  if (span.computing) state.culprit = rank;
   record(rank, span.computing ? TimeSplit{.compute = duration} : TimeSplit{.transfer = duration}, span);
 }
 
@@ -92,10 +90,16 @@ void Analyser::unblocked(Seconds now, Rank rank, Seconds since, const MessageVie
   stall.caused = date_of(message.departed);
   stall.cause = cause_of(message);
   if (stall.caused > stall.met) {
-    stall.met = stall.caused;
-    stall.late_partner = role == Role::receiver ? message.source : message.destination;
-    stall.wait_cause = wait_cause_of(message, role);
+    stall.wait_until(stall.caused, role == Role::receiver ? message.source : message.destination,
+                     wait_cause_of(message, role));
   }
+}
+
+/// The partner in an exchange is late both as a sender and as a receiver. That counts as a late sender.
+void Analyser::message_received(Seconds /*now*/, const MessageView& message) {
+  std::optional<Stall>& stall = ranks_[message.destination].stall;
+  if (!stall || message.internal || date_of(message.departed) < stall->met) return;
+  stall->wait_until(date_of(message.departed), message.source, &WaitCauses::late_sender);
 }
 
 void Analyser::message_posted(Seconds now, const MessageView& message, Role role) {
@@ -111,9 +115,9 @@ void Analyser::message_posted(Seconds now, const MessageView& message, Role role
     // The probes have found their message. Until it was sent, they were waiting for it.
     state.phase = Phase::in_call;
     if (state.stall && message.sent <= now && date_of(message.sent) > state.stall->start) {
-      state.stall->met = state.stall->caused = date_of(message.sent);
-      state.stall->late_partner = state.stall->cause = message.source;
-      state.stall->wait_cause = &WaitCauses::late_sender;
+      state.stall->caused = date_of(message.sent);
+      state.stall->cause = message.source;
+      state.stall->wait_until(state.stall->caused, message.source, &WaitCauses::late_sender);
     }
   }
   close_stall(rank);
@@ -148,20 +152,20 @@ void Analyser::close_stall(Rank rank) {
 
   const TimeSplit time{.wait = stall.met - stall.start, .transfer = stall.end - stall.met};
   if (time.wait > 0) {
-    state.culprit = culprit_for(rank, stall);
-    ranks_[state.culprit].caused_wait += time.wait;
+    const Rank culprit = culprit_for(rank, stall);
+    ranks_[culprit].caused_wait += time.wait;
     waiting_.*stall.wait_cause += time.wait;
+    history_.ranks[rank].waits.push_back({.end = stall.met, .culprit = culprit});
   }
-  record(rank, time,
-         {.end = stall.end, .caused = stall.caused, .cause = stall.cause, .wait = static_cast<float>(time.wait)});
+  record(rank, time, {.end = stall.end, .caused = stall.caused, .cause = stall.cause});
 }
 
-/// A partner that had itself been kept waiting, and had not computed since, passes the blame on. Otherwise the root of
-/// a barrier would answer for every latecomer.
+/// A partner that was itself still waiting halfway through the wait passes the blame on. Otherwise the root of a
+/// barrier would answer for every latecomer.
 Rank Analyser::culprit_for(Rank rank, const Stall& stall) const {
-  const std::vector<Span>& spans = history_.spans[stall.late_partner];
-  const std::size_t ended = count_ended_by(spans, stall.met);
-  return ended == 0 || spans[ended - 1].culprit == rank ? stall.late_partner : spans[ended - 1].culprit;
+  const PartnerWait* earlier = history_.ranks[stall.late_partner].last_wait_by(stall.met);
+  const bool passes_on = earlier != nullptr && earlier->end > (stall.start + stall.met) / 2 && earlier->culprit != rank;
+  return passes_on ? earlier->culprit : stall.late_partner;
 }
 
 void Analyser::record(Rank rank, const TimeSplit& time, Span span) {
@@ -174,8 +178,7 @@ void Analyser::record(Rank rank, const TimeSplit& time, Span span) {
   operations_.add_time(state.operation, time);
   span.region = index_of(regions_.add_time(rank, time));
   span.operation = index_of(state.operation);
-  span.culprit = state.culprit;
-  history_.spans[rank].push_back(span);
+  history_.ranks[rank].spans.push_back(span);
 }
 
 Crowding Analyser::crowding() const {

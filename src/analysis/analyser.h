@@ -32,6 +32,7 @@ class Analyser final : public Observer {
   void unblocked(Seconds now, Rank rank, Seconds since, const MessageView& message, Role role) override;
   void message_posted(Seconds now, const MessageView& message, Role role) override;
   void message_arrived(Seconds now, const MessageView& message, std::span<const LinkId> links) override;
+  void message_received(Seconds now, const MessageView& message) override;
   void link_was_bottleneck(LinkId link, Seconds total) override { traffic_.set_bottleneck(link, total); }
 
  private:
@@ -45,6 +46,12 @@ class Analyser final : public Observer {
     Rank cause = 0;
     Rank late_partner = 0;
     Seconds WaitCauses::* wait_cause = nullptr;
+
+    void wait_until(Seconds date, Rank partner, Seconds WaitCauses::* why) {
+      met = date;
+      late_partner = partner;
+      wait_cause = why;
+    }
   };
 
   enum class Phase : std::uint8_t { starting, in_call, probing, between_calls, finished };
@@ -52,7 +59,6 @@ class Analyser final : public Observer {
   struct RankState {
     Phase phase = Phase::starting;
     OperationId operation = {};
-    Rank culprit = 0;  ///< That of its last span.
     std::optional<Stall> stall;
     TimeSplit time;
     Seconds end = 0;

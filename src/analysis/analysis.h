@@ -60,6 +60,10 @@ struct Analysis {
     const auto sleep = std::ranges::find(operations, keyword_of({.kind = ActionKind::sleep}), &Operation::name);
     return sleep == operations.end() ? 0 : sleep->time.compute;
   }
+  /// Those that never compute. Balancing gives them no work.
+  Rank idle_ranks() const {
+    return static_cast<Rank>(std::ranges::count(ranks, 0.0, [](const RankProfile& rank) { return rank.time.compute; }));
+  }
   Seconds longest_compute() const { return regions[RegionId::outside].longest_compute; }
 };
 

@@ -11,10 +11,10 @@ class Walker {
   Walker(const History& history, Rank last, std::size_t region_count)
       : history_(history),
         rank_(last),
-        date_(history.spans[last].empty() ? 0 : history.spans[last].back().end),
+        date_(history.ranks[last].spans.empty() ? 0 : history.ranks[last].spans.back().end),
         relays_left_(history.relays.size()),
-        left_at_(history.spans.size(), unbounded) {
-    path_.by_rank.resize(history.spans.size());
+        left_at_(history.ranks.size(), unbounded) {
+    path_.by_rank.resize(history.ranks.size());
     path_.by_region.resize(region_count);
   }
 
@@ -26,7 +26,7 @@ class Walker {
 
  private:
   void step() {
-    const std::vector<Span>& spans = history_.spans[rank_];
+    const std::vector<Span>& spans = history_.ranks[rank_].spans;
     const auto span = std::ranges::lower_bound(spans, date_, {}, &Span::end);
     const Span held = span == spans.end() ? Span{} : *span;
     if (held.end == date_ && left_at_[rank_] != date_) {

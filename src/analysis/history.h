@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "analysis/operations.h"
@@ -19,14 +18,32 @@ struct Span {
   Seconds end = 0;
   Seconds caused = 0;
   Rank cause = 0;
-  /// The rank to blame if another is kept waiting for what this one does next.
-  Rank culprit = 0;
-  float wait = 0;  ///< Seconds at its start; the rest of a span that is not computing is transferring.
   std::uint32_t region : 24 = 0;
   std::uint32_t operation : 7 = 0;
   std::uint32_t computing : 1 = 0;
 };
-static_assert(sizeof(Span) == 32, "spans are most of a report's memory");
+static_assert(sizeof(Span) == 24, "spans are most of a report's memory");
+
+/// The first part of a span, in which the rank waits for a partner. It transfers for the rest.
+struct PartnerWait {
+  Seconds end = 0;
+  Rank culprit = 0;
+};
+
+struct RankHistory {
+  std::vector<Span> spans;
+  std::vector<PartnerWait> waits;
+
+  /// The last wait that ended by `date`, or null. The search goes back from the end, so it suits recent dates.
+  const PartnerWait* last_wait_by(Seconds date) const {
+    auto first = waits.end();
+    for (std::ptrdiff_t step = 1; first != waits.begin() && std::prev(first)->end > date; step *= 2) {
+      first -= std::min(step, first - waits.begin());
+    }
+    const auto later = std::ranges::upper_bound(first, waits.end(), date, {}, &PartnerWait::end);
+    return later == waits.begin() ? nullptr : &*std::prev(later);
+  }
+};
 
 /// A message of a collective. Where collectives run in the background, it can set off others unseen by the rank.
 struct Relay {
@@ -39,16 +56,8 @@ struct Relay {
 
 /// What the ranks did when, as far as the critical path and the timeline need it.
 struct History {
-  std::vector<std::vector<Span>> spans;  ///< By rank.
-  std::vector<Relay> relays;             ///< By arrival. Empty for a program without non-blocking collectives.
+  std::vector<RankHistory> ranks;
+  std::vector<Relay> relays;  ///< By arrival. Empty for a program without non-blocking collectives.
 };
-
-/// How many of `spans` have ended by `date`. It takes longer the more have not, so it suits recent dates.
-inline std::size_t count_ended_by(std::span<const Span> spans, Seconds date) {
-  std::size_t first = spans.size();
-  for (std::size_t step = 1; first > 0 && spans[first - 1].end > date; step *= 2) first -= std::min(step, first);
-  const auto later = std::ranges::upper_bound(spans.subspan(first), date, {}, &Span::end);
-  return static_cast<std::size_t>(later - spans.begin());
-}
 
 }  // namespace mpr

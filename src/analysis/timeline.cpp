@@ -10,10 +10,11 @@ namespace {
 enum State : std::uint8_t { computing, waiting, transferring, state_count };
 
 /// Calls `use(start, end, state, span)` for each stretch in which a rank stays in one state.
-void for_each_stretch(const std::vector<Span>& spans, const auto& use) {
+void for_each_stretch(const RankHistory& rank, const auto& use) {
   Seconds start = 0;
-  for (const Span& span : spans) {
-    const Seconds met = std::min(start + span.wait, span.end);
+  auto wait = rank.waits.begin();
+  for (const Span& span : rank.spans) {
+    const Seconds met = wait != rank.waits.end() && wait->end <= span.end ? wait++->end : start;
     if (met > start) use(start, met, waiting, span);
     if (span.end > met) use(met, span.end, span.computing ? computing : transferring, span);
     start = span.end;
@@ -30,9 +31,9 @@ void append(std::vector<Slice>& row, const Slice& slice) {
   }
 }
 
-std::vector<Slice> exact_row(const std::vector<Span>& spans) {
+std::vector<Slice> exact_row(const RankHistory& rank) {
   std::vector<Slice> row;
-  for_each_stretch(spans, [&](Seconds /*start*/, Seconds end, State state, const Span& span) {
+  for_each_stretch(rank, [&](Seconds /*start*/, Seconds end, State state, const Span& span) {
     Slice slice{.end = end, .operation = OperationId{span.operation}, .region = RegionId{span.region}};
     slice.shares[state] = 100;
     append(row, slice);
@@ -40,7 +41,7 @@ std::vector<Slice> exact_row(const std::vector<Span>& spans) {
   return row;
 }
 
-std::vector<Slice> averaged_row(std::span<const std::vector<Span>> ranks, Seconds length, std::size_t steps) {
+std::vector<Slice> averaged_row(std::span<const RankHistory> ranks, Seconds length, std::size_t steps) {
   // Differences from one step to the next, so that a stretch costs the same however many steps it covers.
   std::vector<std::array<double, state_count>> changes(steps + 2);
   const double steps_a_second = static_cast<double>(steps) / length;
@@ -52,8 +53,8 @@ std::vector<Slice> averaged_row(std::span<const std::vector<Span>> ranks, Second
     changes[step + 1][state] += by * missed;
   };
   const double share = 100.0 / static_cast<double>(ranks.size());
-  for (const std::vector<Span>& spans : ranks) {
-    for_each_stretch(spans, [&](Seconds start, Seconds end, State state, const Span& /*span*/) {
+  for (const RankHistory& rank : ranks) {
+    for_each_stretch(rank, [&](Seconds start, Seconds end, State state, const Span& /*span*/) {
       change_from(start, state, share);
       change_from(end, state, -share);
     });
@@ -95,7 +96,7 @@ std::vector<PathLeg> coarsened(const std::vector<PathLeg>& legs, Seconds least) 
 }  // namespace
 
 RunTimeline draw_timeline(const History& history, const CriticalPath& path, const TimelineLimits& limits) {
-  RunTimeline timeline{.groups = RankGroups(static_cast<Rank>(history.spans.size()), limits.rows)};
+  RunTimeline timeline{.groups = RankGroups(static_cast<Rank>(history.ranks.size()), limits.rows)};
   timeline.rows.resize(timeline.groups.count());
   if (path.legs.empty()) return timeline;
 
@@ -103,9 +104,9 @@ RunTimeline draw_timeline(const History& history, const CriticalPath& path, cons
   const std::size_t most_slices = limits.slices / timeline.rows.size();
   for (std::size_t group = 0; group < timeline.rows.size(); ++group) {
     const Rank first = timeline.groups.first(group);
-    const auto ranks = std::span(history.spans).subspan(first, timeline.groups.last(group) - first + 1);
+    const auto ranks = std::span(history.ranks).subspan(first, timeline.groups.last(group) - first + 1);
     std::vector<Slice>& row = timeline.rows[group];
-    const bool may_fit = ranks.size() == 1 && ranks.front().size() <= most_slices;
+    const bool may_fit = ranks.size() == 1 && ranks.front().spans.size() <= most_slices;
     if (may_fit) row = exact_row(ranks.front());
     if (!may_fit || row.size() > most_slices) row = averaged_row(ranks, length, most_slices);
   }

@@ -51,9 +51,9 @@ ReportFlags parse_report_flags(const Arguments& arguments) {
   return flags;
 }
 
-Variant load_report_variant(const ReportFlags& flags) {
+Variant load_report_variant(const ReportFlags& flags, const Scenario& base) {
   Diagnostics diagnostics;
-  Variant variant = make_variant(flags.replay.request, load_scenario(flags.replay), flags.what_ifs, diagnostics);
+  Variant variant = make_variant(flags.replay.request, base, flags.what_ifs, diagnostics);
   show_diagnostics(diagnostics.all(), flags.replay.strict);
   return variant;
 }
@@ -91,10 +91,15 @@ std::string report_subject(const ReportFlags& flags) {
 
 ExitStatus report_command(const Arguments& arguments) {
   const ReportFlags flags = parse_report_flags(arguments);
-  const Variant variant = load_report_variant(flags);
+  const Scenario base = load_scenario(flags.replay);
+  const Variant variant = load_report_variant(flags, base);
 
   // Opened first, so that a bad name does not cost the replays.
-  OutputSet outputs([&] { return input_files(flags.replay.request, variant.scenario); });
+  OutputSet outputs([&] {
+    std::vector<std::string> inputs = input_files(flags.replay.request, base);
+    std::ranges::copy(variant.scenario.platform->files(), std::back_inserter(inputs));
+    return inputs;
+  });
   const auto open = [&](const std::string& path) {
     return path.empty() ? std::nullopt : std::optional(outputs.open(path));
   };

@@ -27,7 +27,7 @@ class VerdictWriter {
       case Limit::imbalance_and_network: on_imbalance_and_network(); break;
       case Limit::dependencies: on_dependencies(); break;
     }
-    on_idlest_rank();
+    on_longest_waiter();
     on_culprit();
     on_crowding();
     if (!tried(Fix::ideal_network))
@@ -70,6 +70,23 @@ class VerdictWriter {
                        factor_text(run_time_ / time));
   }
 
+  /// The start of the first sentence. A run that mostly computes has a largest loss rather than a limit.
+  std::string headline(std::string_view subject) const {
+    constexpr double mostly = 0.7;
+    const double computing = explanation_.efficiency.parallel;
+    if (computing < mostly) return fmt::format("{} limits this run", subject);
+    return fmt::format("{} is the largest loss in a run that is {} computing", subject, percent_text(computing));
+  }
+
+  /// Of the ideal network and the balanced load, the one that is not the limit.
+  void on_runner_up(Fix fix, Fix winner, std::string_view subject, std::string_view remedy) {
+    if (gain(fix) > gain(winner) / 2 && gain(fix) > notable_share * run_time_) {
+      say("{} matters too: mending it would {}.", subject, saving(fix));
+    } else {
+      say("{} would {}.", remedy, saving(fix));
+    }
+  }
+
   Rank rank_with_most(const auto& measure) const {
     return static_cast<Rank>(std::ranges::max_element(analysis_.ranks, {}, measure) - analysis_.ranks.begin());
   }
@@ -102,12 +119,12 @@ class VerdictWriter {
   void on_imbalance() {
     const Rank slowest = rank_with_most([](const RankProfile& rank) { return rank.time.compute; });
     if (gain(Fix::balance_region) > 2 * gain(Fix::balance) && !explanation_.mostly_sleeps()) {
-      say("Load imbalance limits this run: at each visit to {}, some ranks have more work than others.",
+      say("{}: at each visit to {}, some ranks have more work than others.", headline("Load imbalance"),
           place_of(Fix::balance_region));
       say("Balancing every visit would {}; evening out only the ranks' totals would {}.", outcome(Fix::balance_region),
           saving(Fix::balance));
     } else {
-      say("Load imbalance limits this run: rank {} computes for {}, the average rank for {}.", slowest,
+      say("{}: rank {} computes for {}, the average rank for {}.", headline("Load imbalance"), slowest,
           time_text(analysis_.longest_compute()), time_text(analysis_.mean_compute()));
       say("Spreading the {} evenly would {}{}.", explanation_.mostly_sleeps() ? "flops" : "work", outcome(Fix::balance),
           explanation_.mostly_sleeps() ? ": most of that time is sleeps, which a replay cannot move" : "");
@@ -115,11 +132,15 @@ class VerdictWriter {
         say("Balancing {} alone would {}.", place_of(Fix::balance_region), saving(Fix::balance_region));
       }
     }
-    say("An ideal network would {}.", saving(Fix::ideal_network));
+    if (analysis_.idle_ranks() > 0) {
+      say("A replay cannot give work to a rank that has none, and this run has {}.",
+          count_text(analysis_.idle_ranks(), "such rank"));
+    }
+    on_runner_up(Fix::ideal_network, Fix::balance, "The network", "An ideal network");
   }
 
   void on_network() {
-    say("The network limits this run: an ideal one would {}.", outcome(Fix::ideal_network));
+    say("{}: an ideal one would {}.", headline("The network"), outcome(Fix::ideal_network));
     // Doubling the one or halving the other takes away half of what it costs.
     const Seconds by_bandwidth = gain(Fix::double_bandwidth);
     const Seconds by_latency = gain(Fix::halve_latency);
@@ -136,7 +157,7 @@ class VerdictWriter {
       say("The worst bottleneck is link \"{}\", which is full for {} of the run.", worst->name,
           share_of_run(worst->bottleneck));
     }
-    say("A perfectly balanced load would {}.", saving(Fix::balance));
+    on_runner_up(Fix::balance, Fix::ideal_network, "Load imbalance", "A perfectly balanced load");
   }
 
   void on_imbalance_and_network() {
@@ -146,14 +167,14 @@ class VerdictWriter {
   }
 
   void on_dependencies() {
-    say("Dependencies between the ranks limit this run: they take turns, and compute for only {} of their time.",
-        percent_text(explanation_.efficiency.parallel));
-    say("Even an ideal network with evenly spread work would {}.", outcome(Fix::balance_on_ideal_network));
+    say("{}: ranks hold each other up in turn, and wait for {} of their time.", headline("Serialisation"),
+        percent_text(analysis_.total().wait / analysis_.total().total()));
+    say("An ideal network and even totals of work together would {}.", outcome(Fix::balance_on_ideal_network));
     say("If no rank had to wait for another, the run could shrink to the busiest rank's {} of computing.",
         time_text(analysis_.longest_compute()));
   }
 
-  void on_idlest_rank() {
+  void on_longest_waiter() {
     const Rank idlest = rank_with_most([](const RankProfile& rank) { return rank.time.wait; });
     const TimeSplit& time = analysis_.ranks[idlest].time;
     const Seconds extra_wait = time.wait - median_of(&TimeSplit::wait);

@@ -42,16 +42,22 @@ const Region* most_uneven_region(const Analysis& analysis) {
   return innermost;
 }
 
+/// What balancing gained, and what it could not reach: sleeps, and ranks without any work.
+Seconds imbalance_loss(const Explanation& explanation) {
+  const Analysis& analysis = explanation.analysis;
+  if (explanation.mostly_sleeps()) return analysis.longest_compute() - analysis.mean_compute();
+  const auto working = static_cast<double>(std::ssize(analysis.ranks) - analysis.idle_ranks());
+  const Seconds left_to_idle_ranks = working > 0 ? analysis.total().compute / working - analysis.mean_compute() : 0;
+  return std::max({explanation.gain(Fix::balance), explanation.gain(Fix::balance_region), 0.0}) + left_to_idle_ranks;
+}
+
 }  // namespace
 
 Limit find_limit(const Explanation& explanation) {
   const Analysis& analysis = explanation.analysis;
   const Seconds lost = analysis.simulated_time - analysis.mean_compute();
   const Seconds network = explanation.gain(Fix::ideal_network);
-  const Seconds imbalance =
-      explanation.mostly_sleeps()
-          ? analysis.longest_compute() - analysis.mean_compute()
-          : std::max({explanation.gain(Fix::balance), explanation.gain(Fix::balance_region), 0.0});
+  const Seconds imbalance = imbalance_loss(explanation);
   const Seconds unexplained = lost - network - imbalance;
 
   const Seconds largest = std::max({network, imbalance, unexplained});
