@@ -45,9 +45,11 @@ class WithSimGrid(CrosscheckTest):
     def test_old_inputs_with_odd_names(self):
         self.write("my runs; $(x)/old one.xml", OLD_PLATFORM)
         self.write("my runs; $(x)/half speed.txt", "0 0.5\n")
-        self.write("old.txt", "0 compute 1e9\r\n0 Isend 1 1e6\r\n1 Irecv 0 1e6\r\n1 wait\r\n0 allReduce 10 1e6\r\n1 allReduce 10 1e6")
-        said = self.crosscheck("-ext", "smpi_replay", "-platform", "my runs; $(x)/old one.xml", "./smpi_replay", "old.txt",
-                               "--cfg=network/TCP_gamma:2000", "--cfg=network/sender_gap:0", "--keep", "kept")
+        self.write("old.txt", "0 compute 1e9\r\n0 Isend 1 1e6\r\n1 Irecv 0 1e6\r\n1 wait\r\n"
+                   "0 allReduce 10 1e6\r\n1 allReduce 10 1e6")
+        said = self.crosscheck("-ext", "smpi_replay", "-platform", "my runs; $(x)/old one.xml", "./smpi_replay",
+                               "old.txt", "--cfg=network/TCP_gamma:2000", "--cfg=network/sender_gap:0",
+                               "--keep", "kept")
         self.assertIn("both replay by today's rules", said)
         self.assertRegex(said, r"SimGrid \S+ +2\.1")
         again = self.execute("xargs", "-d", r"\n", "-a", "command.txt", "env", cwd=self.folder / "kept")

@@ -83,16 +83,18 @@ class Messages(Otf2Test):
         self.archive("ranks 2", call(0, "Ssend", "send 1 0 5 100"), call(0, "Bsend", "send 1 0 6 5000000000"),
                      call(0, "Sendrecv", "send 1 0 1 10", "recv 1 0 2 20"), call(0, "Sendrecv", "send 1 0 3 30"),
                      call(0, "Send"), call(1, "Recv", "recv 0 0 5 100"), call(1, "Recv", "recv 0 0 6 5000000000"),
-                     call(1, "Sendrecv_replace", "send 0 0 2 20", "recv 0 0 1 10"), call(1, "Sendrecv", "recv 0 0 3 30"))
+                     call(1, "Sendrecv_replace", "send 0 0 2 20", "recv 0 0 1 10"),
+                     call(1, "Sendrecv", "recv 0 0 3 30"))
         self.assert_reads_as(
             ["ssend 1 5 100", "bsend 1 6 5e9", "sendRecv 10 1 20 1 6 6 stag=1 rtag=2", "send 1 3 30"],
             ["recv 0 5 100", "recv 0 6 5e9", "sendRecv 20 0 10 0 6 6 stag=2 rtag=1", "recv 0 3 30"])
         self.assertEqual(self.said, "")
 
     def test_a_receive_is_posted_where_it_was_and_sized_by_its_completion(self):
-        self.archive("ranks 2", call(0, "Irecv", "irecv 70"), call(0, "Irecv", "irecv 71"), call(0, "Irecv", "irecv 72"),
-                     call(0, "Issend", "isend 1 0 3 30 73"), call(0, "Test", "tested 71"),
-                     call(0, "Test", "irecv_done 1 0 2 20 71"), call(0, "Wait", "cancelled 72"),
+        self.archive("ranks 2", call(0, "Irecv", "irecv 70"), call(0, "Irecv", "irecv 71"),
+                     call(0, "Irecv", "irecv 72"), call(0, "Issend", "isend 1 0 3 30 73"),
+                     call(0, "Test", "tested 71"), call(0, "Test", "irecv_done 1 0 2 20 71"),
+                     call(0, "Wait", "cancelled 72"),
                      call(0, "Waitall", "isend_done 73", "irecv_done 1 0 1 10 70"),
                      call(1, "Isend", "isend 0 0 1 10 1"), call(1, "Request_free", "isend_done 1"),
                      call(1, "Start", "isend 0 0 2 20 2"), call(1, "Waitany", "isend_done 2"),
@@ -121,8 +123,10 @@ class Messages(Otf2Test):
         for number in range(300):
             source, destination = chance.sample(range(6), 2)
             rest = f"0 {chance.randrange(3)} {chance.randrange(10**6)} {number}"
-            lines += call(source, "Isend", f"isend {destination} {rest}") + call(destination, "Irecv", f"irecv {number}")
-            lines += call(source, "Wait", f"isend_done {number}") + call(destination, "Wait", f"irecv_done {source} {rest}")
+            lines += call(source, "Isend", f"isend {destination} {rest}")
+            lines += call(destination, "Irecv", f"irecv {number}")
+            lines += call(source, "Wait", f"isend_done {number}")
+            lines += call(destination, "Wait", f"irecv_done {source} {rest}")
         self.archive("ranks 6", lines)
         printed = re.findall(r"^MPI_(ISEND|IRECV) +(\d+) .*?: (\d+) .*Tag: (\d+), Length: (\d+)",
                              self.execute("otf2-print", ANCHOR).stdout, re.MULTILINE)
@@ -190,7 +194,8 @@ class Faults(Otf2Test):
         self.assertIn("MPI_Put", self.mpireplay(*REPLAY).stderr)
 
     def test_another_recorder(self):
-        self.archive("ranks 2", collective(BARRIER, [0, 0], [0, 0]), "0 0 send 1 0 0 8", "1 0 recv 0 0 0 8", creator="X")
+        self.archive("ranks 2", collective(BARRIER, [0, 0], [0, 0]), "0 0 send 1 0 0 8", "1 0 recv 0 0 0 8",
+                     creator="X")
         (self.folder / "archive/traces/1.def").unlink()
         self.assert_reads_as(["barrier", "send 1 0 8"], ["barrier", "recv 0 0 8"])
         self.assertIn("creator is 'X'", self.said)

@@ -22,7 +22,7 @@ LOCAL_MPI = {"OMPI_MCA_pml": "ob1", "OMPI_MCA_btl": "self,vader", "OMPI_MCA_oob_
 
 
 def trace(steps):
-    return "".join(f"{rank} compute {rank + 1}e6\n{rank} alltoall 1e5 1e5\n" for _ in range(steps) for rank in range(16))
+    return "".join(f"{rank} compute {rank + 1}e6\n{rank} alltoall 1e5 1e5\n" for rank in list(range(16)) * steps)
 
 
 class SweepTest(ScratchTest):
@@ -83,7 +83,8 @@ class Outputs(SweepTest):
     def test_the_page_draws_every_variant_and_keeps_names_as_text(self):
         name = "<img src=x onerror=document.write(1)><!--'\"&amp;{{table}}.xml"
         self.write(name, PLATFORM)
-        self.sweep("--what-if", "bandwidth=1,2,4", "--what-if", f"platform={name},</script>", "--html", "out.html", status=1)
+        self.sweep("--what-if", "bandwidth=1,2,4", "--what-if", f"platform={name},</script>", "--html", "out.html",
+                   status=1)
         page = self.execute("chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
                             "--disable-background-networking", "--disable-component-update", "--disable-sync",
                             f"--user-data-dir={self.folder}/browser", *(["--no-sandbox"] if os.geteuid() == 0 else []),
@@ -176,7 +177,8 @@ class OverMpi(SweepTest):
 
     def test_the_slurm_script(self):
         """With a stand-in for srun that starts the tasks on this machine."""
-        self.write("bin/srun", '#!/bin/sh\nwhile [ "${1#-}" != "$1" ]; do shift; done\nexec mpirun -np 2 "$@"\n').chmod(0o755)
+        srun = '#!/bin/sh\nwhile [ "${1#-}" != "$1" ]; do shift; done\nexec mpirun -np 2 "$@"\n'
+        self.write("bin/srun", srun).chmod(0o755)
         path = os.pathsep.join([str(self.folder / "bin"), str(Path(MPIREPLAY).parent), os.environ["PATH"]])
         self.execute("sh", SOURCE / "examples/sweep.sbatch", *INPUTS, *GRID, "--csv", "out.csv",
                      env=LOCAL_MPI | {"PATH": path, "SLURM_CPUS_ON_NODE": "2"})

@@ -30,8 +30,8 @@ class WhatIfTest(ScratchTest):
     def log(self, *what_ifs, platform=cluster(), trace=busy_trace(), hosts="n0\nn1\nn2\nn3\n", flags=(), status=0):
         for name, content in (("platform.xml", platform), ("trace.txt", trace), ("hosts", hosts)):
             self.write(name, content)
-        return self.mpireplay("-platform", "platform.xml", "-hostfile", "hosts", "-replay", "trace.txt", *VERBOSE, *flags,
-                              *(f"--what-if={each}" for each in what_ifs), status=status).stderr
+        return self.mpireplay("-platform", "platform.xml", "-hostfile", "hosts", "-replay", "trace.txt", *VERBOSE,
+                              *flags, *(f"--what-if={each}" for each in what_ifs), status=status).stderr
 
     def ends(self, *what_ifs, **inputs):
         return {rank: [(action.host, action.end) for action in own]
@@ -70,7 +70,8 @@ class WhatIfTest(ScratchTest):
         self.assertEqual(self.time(lines, "region/a.c:5=4"), 4)
 
     def test_a_region_within_itself_speeds_up_once(self):
-        self.assertEqual(self.time("0 enter f / 0 enter f / 0 compute 4e9 / 0 leave f / 0 compute 2e9", "region/f=2"), 3)
+        lines = "0 enter f / 0 enter f / 0 compute 4e9 / 0 leave f / 0 compute 2e9"
+        self.assertEqual(self.time(lines, "region/f=2"), 3)
 
     def test_balance(self):
         visit = "{0} enter work / {0} compute {1}e9 / {0} leave work / {0} barrier"
