@@ -25,7 +25,7 @@ class Path {
  public:
   Path(bool is_near, int peer, int max_bytes) : is_near_(is_near), peer_(peer), buffer_(max_bytes) {}
 
-  bool stays_in_one_node() {
+  bool stays_in_one_node() const {
     std::array<char, MPI_MAX_PROCESSOR_NAME> own{};
     int length = 0;
     MPI_Get_processor_name(own.data(), &length);
