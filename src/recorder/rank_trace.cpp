@@ -13,7 +13,7 @@ constexpr Nanoseconds least_computation = microseconds(1);
 /// Less than this after an empty poll is the polling loop itself, which lasts as long as the recorded network made it.
 constexpr Nanoseconds polling_loop_turn = microseconds(2);
 /// Up to this between a probe and its receive is taken for allocating a buffer.
-constexpr Nanoseconds receive_preparation = microseconds(100);
+constexpr Nanoseconds receive_preparation = microseconds(1000);
 
 /// The rank count in the name keeps a second job of another size out of the first one's files.
 std::string file_name(int rank, int rank_count) {
@@ -41,6 +41,11 @@ void RankTrace::enter_mpi() {
   const Nanoseconds outside = clock_.lap();
   const bool is_polling = std::exchange(after_empty_poll_, false) && outside < polling_loop_turn;
   if (!is_polling) unwritten_computation_ += outside;
+}
+
+void RankTrace::note_probed_message() {
+  if (std::exchange(after_probe_, true)) return;
+  if (unwritten_computation_ >= least_computation) write_computation();
 }
 
 WrittenLine RankTrace::write(const Line& line) {

@@ -32,7 +32,7 @@ class RankTrace {
   /// The current call was a test or a probe that found nothing.
   void note_empty_poll() { after_empty_poll_ = true; }
   /// The current call was a probe that found a message. Its wait is left to the receive, which should come next.
-  void note_probed_message() { after_probe_ = true; }
+  void note_probed_message();
 
   WrittenLine write(const Line& line);
   /// For a line that only marks a place, and takes no time: all computation so far comes before it.

@@ -45,8 +45,14 @@ void Requests::note_cancel(MPI_Request handle) {
 void Requests::complete(MPI_Request handle, const MPI_Status& status) {
   const auto found = oldest(handle);
   if (found == active_.end()) return;
-  std::vector<int>& names = settle(found->second, status) ? completed_names_ : free_names_;
-  for (const Post& posted : found->second.posts) names.push_back(posted.name);
+  const bool took_place = settle(found->second, status);
+  for (const Post& posted : found->second.posts) {
+    if (took_place) {
+      completed_names_.push_back(posted.name);
+    } else {
+      free_names_.push(posted.name);
+    }
+  }
   active_.erase(found);
 }
 
@@ -55,7 +61,7 @@ void Requests::write_wait() {
   std::string names = request_field(completed_names_.front());
   for (const int name : std::span(completed_names_).subspan(1)) names += ',' + std::to_string(name);
   trace_.write(Line(completed_names_.size() == 1 ? "wait" : "waitall").word(names));
-  free_names_.insert(free_names_.end(), completed_names_.rbegin(), completed_names_.rend());
+  for (const int name : completed_names_) free_names_.push(name);
   completed_names_.clear();
 }
 
@@ -68,7 +74,7 @@ void Requests::free(MPI_Request handle) {
   for (const Post& posted : found->second.posts) {
     if (!status && found->second.is_cancelling) trace_.retract(posted.line);
     trace_.erase_end(posted.line, request_field(posted.name).size());
-    free_names_.push_back(posted.name);
+    free_names_.push(posted.name);
   }
   active_.erase(found);
 }
@@ -86,9 +92,9 @@ void Requests::retract_unmatched_receives() {
 Requests::Active Requests::post(std::span<const Line> lines) {
   Active active;
   for (const Line& line : lines) {
-    if (free_names_.empty()) free_names_.push_back(name_count_++);
-    const int name = free_names_.back();
-    free_names_.pop_back();
+    if (free_names_.empty()) free_names_.push(name_count_++);
+    const int name = free_names_.top();
+    free_names_.pop();
     active.posts.push_back({.line = trace_.write(line.non_blocking().word(request_field(name))), .name = name});
   }
   return active;

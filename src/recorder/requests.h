@@ -2,7 +2,9 @@
 
 #include <mpi.h>
 
+#include <functional>
 #include <map>
+#include <queue>
 #include <span>
 #include <vector>
 
@@ -62,7 +64,8 @@ class Requests {
   std::map<MPI_Request, Line> persistent_;
   std::map<MPI_Message, Active> matched_;
   std::vector<int> completed_names_;
-  std::vector<int> free_names_;  ///< Names are used again, since each costs the replay some memory.
+  /// Names are used again, least first, since each costs the replay some memory.
+  std::priority_queue<int, std::vector<int>, std::greater<>> free_names_;
   int name_count_ = 0;
 };
 

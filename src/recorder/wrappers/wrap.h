@@ -39,8 +39,10 @@ std::tuple<Parameters...> parameters_of(int (&function)(Parameters...));
 /// The statement may use `call` and change the arguments. The call is forwarded afterwards, if not by the statement.
 #define MPR_WRAP(name, arity, ...)                                              \
   extern "C" int MPI_##name(BOOST_PP_ENUM(arity, MPR_PARAMETER, PMPI_##name)) { \
-    static const auto function = MPR_LIBRARY_FUNCTION(name);                    \
-    const auto real = [&] { return function(MPR_ARGUMENTS(arity)); };           \
+    const auto real = [&] {                                                     \
+      static const auto function = MPR_LIBRARY_FUNCTION(name);                  \
+      return function(MPR_ARGUMENTS(arity));                                    \
+    };                                                                          \
     Call call("MPI_" #name, real);                                              \
     try {                                                                       \
       if (call.is_recorded()) __VA_ARGS__;                                      \
