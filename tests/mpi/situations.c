@@ -1,0 +1,129 @@
+/* Usage: situations NAME, on 2 ranks. What a recording must get right beside the calls themselves. */
+#include <mpi.h>
+#include <pthread.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
+
+#define WORLD MPI_COMM_WORLD
+
+static int rank, value;
+
+static double cpu_seconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return now.tv_sec + 1e-9 * now.tv_nsec;
+}
+
+static void compute(double seconds) {
+  for (const double end = cpu_seconds() + seconds; cpu_seconds() < end;) {
+  }
+}
+
+/* Rank 0 computes for 0.1 s and sleeps as long. Rank 1 polls meanwhile, with ten spells of 0.005 s in between. */
+static void computation(void) {
+  if (rank == 0) {
+    compute(0.1);
+    usleep(100000);
+    MPI_Send(&value, 1, MPI_INT, 1, 0, WORLD);
+    return;
+  }
+  MPI_Request request;
+  int done = 0;
+  MPI_Irecv(&value, 1, MPI_INT, 0, 0, WORLD, &request);
+  for (int turn = 0; turn < 10 || !done; ++turn) {
+    if (turn < 10) compute(0.005);
+    MPI_Test(&request, &done, MPI_STATUS_IGNORE);
+  }
+}
+
+static void* barrier_on_a_thread(void* unused) {
+  MPI_Barrier(WORLD);
+  return unused;
+}
+
+static void probe_between(double seconds_before, double seconds_after) {
+  MPI_Request request;
+  MPI_Isend(&rank, 1, MPI_INT, 1 - rank, 0, WORLD, &request);
+  compute(seconds_before);
+  MPI_Probe(1 - rank, 0, WORLD, MPI_STATUS_IGNORE);
+  compute(seconds_after);
+  MPI_Recv(&value, 1, MPI_INT, 1 - rank, 0, WORLD, MPI_STATUS_IGNORE);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+static void unmodelled(void) {
+  MPI_Win window;
+  int* exposed;
+  MPI_Win_allocate(sizeof value, 1, MPI_INFO_NULL, WORLD, &exposed, &window);
+  MPI_Win_fence(0, window);
+  for (int i = 0; i < 3; ++i) MPI_Put(&value, 1, MPI_INT, 1 - rank, 0, 1, MPI_INT, window);
+  MPI_Win_fence(0, window);
+  MPI_Win_free(&window);
+
+  MPI_File file;
+  MPI_File_open(WORLD, "data", MPI_MODE_CREATE | MPI_MODE_WRONLY, MPI_INFO_NULL, &file);
+  MPI_File_write_at_all(file, 4 * rank, &value, 1, MPI_INT, MPI_STATUS_IGNORE);
+  MPI_File_close(&file);
+
+  MPI_Comm bridge, merged;
+  MPI_Intercomm_create(MPI_COMM_SELF, 0, WORLD, 1 - rank, 0, &bridge);
+  MPI_Bcast(&value, 1, MPI_INT, rank == 0 ? MPI_ROOT : 0, bridge);
+  MPI_Intercomm_merge(bridge, rank, &merged);
+  MPI_Barrier(merged);
+
+  pthread_t thread;
+  pthread_create(&thread, NULL, barrier_on_a_thread, NULL);
+  pthread_join(thread, NULL);
+
+  MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
+  MPI_Send(&value, 1, MPI_INT, 99, 0, WORLD);
+  MPI_Pcontrol(-9);
+
+  probe_between(0.005, 0);
+  probe_between(0, 0.005);
+}
+
+static void many_lines(void) {
+  for (int i = 0; i < 10000; ++i) MPI_Send(&value, 1, MPI_INT, MPI_PROC_NULL, i, WORLD);
+}
+
+/* Two wildcards are posted several buffers earlier than their end. One of them never matches. */
+static void old_wildcards(void) {
+  MPI_Request matched, unmatched;
+  int other;
+  MPI_Irecv(&value, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, WORLD, &matched);
+  MPI_Irecv(&other, 1, MPI_INT, MPI_ANY_SOURCE, 5, WORLD, &unmatched);
+  many_lines();
+  MPI_Send(&rank, 1, MPI_INT, 1 - rank, 32767, WORLD);
+  MPI_Wait(&matched, MPI_STATUS_IGNORE);
+}
+
+/* Rank 1 dies, with no chance to flush anything, once rank 0 is surely in a call that waits for it. */
+static void killed(void) {
+  many_lines();
+  if (rank == 0) MPI_Sendrecv(&rank, 1, MPI_INT, 1, 0, &value, 1, MPI_INT, 1, 0, WORLD, MPI_STATUS_IGNORE);
+  MPI_Recv(&value, 1, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE);
+  raise(SIGKILL);
+}
+
+static void full_disk(void) {
+  signal(SIGXFSZ, SIG_IGN);
+  if (rank == 1) setrlimit(RLIMIT_FSIZE, &(struct rlimit){100000, 100000});
+  many_lines();
+}
+
+int main(int argc, char** argv) {
+  int provided;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &provided);
+  MPI_Comm_rank(WORLD, &rank);
+  if (strcmp(argv[1], "computation") == 0) computation();
+  if (strcmp(argv[1], "unmodelled") == 0) unmodelled();
+  if (strcmp(argv[1], "old_wildcards") == 0) old_wildcards();
+  if (strcmp(argv[1], "killed") == 0) killed();
+  if (strcmp(argv[1], "full_disk") == 0) full_disk();
+  MPI_Finalize();
+  return 0;
+}
