@@ -3,7 +3,7 @@
 from bench.harness import Bench, print_table
 from bench.local_mpi import EXAMPLES, Workshop, workshop
 
-# Cells on a tile's side, and steps. A step makes 13 calls that the recorder takes note of.
+# Cells on a tile's side, and steps.
 SIZES = [(1024, 1000), (512, 4000), (256, 16000), (64, 200000)]
 
 

@@ -20,9 +20,20 @@ Nanoseconds ComputeClock::cpu_time() {
   return std::chrono::seconds(now.tv_sec) + Nanoseconds(now.tv_nsec);
 }
 
+Nanoseconds ComputeClock::measure_reading() {
+  constexpr int readings = 100;
+  Nanoseconds least = Nanoseconds::max();
+  for (int trial = 0; trial < 5; ++trial) {
+    const Nanoseconds start = wall_time();
+    for (int reading = 1; reading < readings; ++reading) wall_time();
+    least = std::min(least, (wall_time() - start) / readings);
+  }
+  return least;
+}
+
 Nanoseconds ComputeClock::lap() {
   const Nanoseconds wall = wall_time();
-  const Nanoseconds elapsed = wall - std::exchange(wall_at_lap_, wall);
+  const Nanoseconds elapsed = std::max(wall - std::exchange(wall_at_lap_, wall) - reading_, Nanoseconds::zero());
   if (wall - wall_at_check_ < check_interval) return elapsed;
 
   const Nanoseconds cpu = cpu_time();

@@ -18,7 +18,9 @@ class ComputeClock {
  private:
   static Nanoseconds wall_time();
   static Nanoseconds cpu_time();
+  static Nanoseconds measure_reading();
 
+  Nanoseconds reading_ = measure_reading();  ///< What reading the wall clock adds to a lap.
   Nanoseconds cpu_at_check_ = cpu_time();
   Nanoseconds wall_at_check_ = wall_time();
   Nanoseconds wall_at_lap_ = wall_at_check_;

@@ -1,11 +1,16 @@
 #include "recorder/line.h"
 
+#include <array>
+#include <charconv>
+
 namespace mpr::recorder {
 namespace {
 
 constexpr int any_source = -555;
 constexpr int any_tag = -444;
 constexpr int null_process = -666;
+/// Only a list of counts outgrows this.
+constexpr std::size_t usual_line_length = 96;
 
 }  // namespace
 
@@ -16,25 +21,35 @@ Line::Wildcards Line::Wildcards::moved_by(std::size_t distance) const {
   return moved;
 }
 
+Line::Line(std::string_view keyword) {
+  text_.reserve(usual_line_length);
+  text_ += keyword;
+}
+
 Line& Line::word(std::string_view text) {
-  text_ += ' ';
-  text_ += text;
+  text_.push_back(' ');
+  if (!text.empty()) text_ += text;
   return *this;
 }
 
 Line& Line::quoted(std::string_view text) {
   text_ += " \"";
   for (const char letter : text) {
-    if (letter == '"' || letter == '\\') text_ += '\\';
-    text_ += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+    if (letter == '"' || letter == '\\') text_.push_back('\\');
+    text_.push_back(static_cast<unsigned char>(letter) < ' ' ? ' ' : letter);
   }
-  text_ += '"';
+  text_.push_back('"');
   return *this;
 }
 
 Line& Line::number(std::int64_t value, std::string_view key) {
-  word(key);
-  text_ += std::to_string(value);
+  word(key).append(value);
+  return *this;
+}
+
+Line& Line::and_number(std::int64_t value) {
+  text_.push_back(',');
+  append(value);
   return *this;
 }
 
@@ -59,10 +74,16 @@ Line& Line::communicator(std::string_view name) {
 }
 
 Line Line::non_blocking() const {
-  Line line = *this;
-  line.text_.insert(0, 1, 'i');
+  Line line("i");
+  line.text_ += text_;
+  line.receives_ = receives_;
   line.wildcards_ = wildcards_.moved_by(1);
   return line;
+}
+
+void Line::append(std::int64_t value) {
+  std::array<char, 20> digits{};
+  text_.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr - digits.data());
 }
 
 std::size_t Line::wildcard(int value, std::string_view key) {

@@ -26,12 +26,14 @@ class Line {
   /// The trace format's number for MPI_BYTE.
   static constexpr int byte_type = 6;
 
-  explicit Line(std::string_view keyword) : text_(keyword) {}
+  explicit Line(std::string_view keyword);
 
   Line& word(std::string_view text);
   Line& quoted(std::string_view text);
   /// `key` is empty, or ends in '='.
   Line& number(std::int64_t value, std::string_view key = "");
+  /// Goes on with the last field, after a comma.
+  Line& and_number(std::int64_t value);
   Line& destination(int rank);
   Line& source(int rank);
   Line& receive_tag(int tag, std::string_view key = "");
@@ -41,11 +43,12 @@ class Line {
   /// The non-blocking form of this action, before its request is named.
   Line non_blocking() const;
 
-  const std::string& text() const { return text_; }
+  std::string_view text() const { return text_; }
   const Wildcards& wildcards() const { return wildcards_; }
   bool receives() const { return receives_; }
 
  private:
+  void append(std::int64_t value);
   std::size_t wildcard(int value, std::string_view key);
 
   std::string text_;

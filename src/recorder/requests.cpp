@@ -6,7 +6,7 @@
 namespace mpr::recorder {
 namespace {
 
-std::string request_field(int name) { return "req=" + std::to_string(name); }
+constexpr std::string_view request_key = "req=";
 
 /// Empty while the request is under way.
 std::optional<MPI_Status> outcome_of(MPI_Request handle) {
@@ -58,9 +58,10 @@ void Requests::complete(MPI_Request handle, const MPI_Status& status) {
 
 void Requests::write_wait() {
   if (completed_names_.empty()) return;
-  std::string names = request_field(completed_names_.front());
-  for (const int name : std::span(completed_names_).subspan(1)) names += ',' + std::to_string(name);
-  trace_.write(Line(completed_names_.size() == 1 ? "wait" : "waitall").word(names));
+  Line line(completed_names_.size() == 1 ? "wait" : "waitall");
+  line.number(completed_names_.front(), request_key);
+  for (const int name : std::span(completed_names_).subspan(1)) line.and_number(name);
+  trace_.write(line);
   for (const int name : completed_names_) free_names_.push(name);
   completed_names_.clear();
 }
@@ -73,7 +74,7 @@ void Requests::free(MPI_Request handle) {
   if (status) settle(found->second, *status);
   for (const Post& posted : found->second.posts) {
     if (!status && found->second.is_cancelling) trace_.retract(posted.line);
-    trace_.erase_end(posted.line, request_field(posted.name).size());
+    trace_.erase_end(posted.line, request_key.size() + std::to_string(posted.name).size());
     free_names_.push(posted.name);
   }
   active_.erase(found);
@@ -95,7 +96,7 @@ Requests::Active Requests::post(std::span<const Line> lines) {
     if (free_names_.empty()) free_names_.push(name_count_++);
     const int name = free_names_.top();
     free_names_.pop();
-    active.posts.push_back({.line = trace_.write(line.non_blocking().word(request_field(name))), .name = name});
+    active.posts.push_back({.line = trace_.write(line.non_blocking().number(name, request_key)), .name = name});
   }
   return active;
 }

@@ -2,6 +2,7 @@
 
 #include <mpi.h>
 
+#include <boost/container/small_vector.hpp>
 #include <functional>
 #include <map>
 #include <queue>
@@ -48,7 +49,7 @@ class Requests {
     int name = 0;
   };
   struct Active {
-    std::vector<Post> posts;
+    boost::container::small_vector<Post, 1> posts;
     bool is_cancelling = false;
   };
   /// A library may give one handle to all the requests that are complete at birth. They are taken oldest first.

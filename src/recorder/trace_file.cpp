@@ -4,7 +4,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
@@ -44,14 +43,14 @@ void TraceFile::append(std::string_view text) {
     if (!move_window()) give_up();
   }
   if (window_ == nullptr) return;
-  std::ranges::copy(text, window_ + (size_ - window_start_));
+  text.copy(window_ + (size_ - window_start_), text.size());
   size_ += text.size();
 }
 
 void TraceFile::overwrite(std::size_t offset, std::string_view text) {
   if (window_ == nullptr) return;
   if (offset >= window_start_) {
-    std::ranges::copy(text, window_ + (offset - window_start_));
+    text.copy(window_ + (offset - window_start_), text.size());
   } else if (!write_at(descriptor_, offset, text)) {
     give_up();
   }
