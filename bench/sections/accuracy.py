@@ -7,7 +7,7 @@ from bench.local_mpi import EXAMPLES, Workshop, workshop
 
 # From mostly computing to mostly communicating.
 PROGRAMS = [
-    "stencil.c 512 2000", "stencil.c 64 100000", "stencil.c 16 300000",
+    "stencil.c 512 2000", "stencil.c 64 50000", "stencil.c 16 100000",
     "fft.cpp 1024 40", "fft.cpp 128 4000",
     "master_workers.c 1024 2048 500", "master_workers.c 64 200000 10",
 ]

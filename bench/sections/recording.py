@@ -4,7 +4,7 @@ from bench.harness import Bench, print_table
 from bench.local_mpi import EXAMPLES, Workshop, workshop
 
 # Cells on a tile's side, and steps.
-SIZES = [(1024, 1000), (512, 4000), (256, 16000), (64, 200000)]
+SIZES = [(1024, 1000), (512, 4000), (256, 16000), (64, 50000)]
 
 
 def row_of(shop: Workshop, cells: int, steps: int, runs: int) -> list[str]:

@@ -37,6 +37,11 @@ ExitStatus calibrate_command(const Arguments& arguments) {
   const auto show = path == "-" ? print_error : print;
   show(calibration_text(measurement, calibration));
   show(fmt::format("Wrote {}: {} of {}\n", path, count_text(shape.nodes, "node"), count_text(shape.cores, "core")));
+  if (measurement.detached_below > request.max_size) {
+    print_error(to_text({.message = "no size that was measured waits for its receive, so the thresholds may be too low",
+                         .remedy = "measure again with a larger --max-size",
+                         .severity = Severity::warning}));
+  }
   if (measurement.is_within_one_node) {
     print_error(to_text({.message = "both ranks ran on one node, so this describes its memory and not a network",
                          .remedy = "to measure a network, add '--map-by node' for Open MPI or '-ppn 1' for MPICH",

@@ -57,6 +57,10 @@ class Calibrate(MpiTest):
         self.assertRegex(done.stdout, rf"\n +{threshold:,} .* [+-]\d+\.\d%")
         self.assertAlmostEqual(self.one_way(self.mpireplay, 3000) / self.one_way(self.smpirun, 3000), 1, delta=0.005)
 
+    def test_a_threshold_out_of_reach_draws_a_warning(self):
+        done = self.mpireplay("calibrate -o site.xml --rounds 1 --max-size 16 -- mpirun -np 2")
+        self.assertIn("the thresholds may be too low", done.stderr)
+
     def test_a_failure_keeps_the_old_platform(self):
         self.write("site.xml", "old")
         for launcher, message in [("mpirun -np 1", "the probe ended with status 2"), ("true", "missing or cut short")]:
