@@ -12,9 +12,7 @@
 namespace mpr {
 
 BufferedWriter::BufferedWriter(int descriptor, std::string name)
-    : descriptor_(descriptor),
-      name_(std::move(name)),
-      buffer_(std::make_unique_for_overwrite<char[]>(capacity)) {}  // NOLINT(*-avoid-c-arrays)
+    : descriptor_(descriptor), name_(std::move(name)), buffer_(std::make_unique_for_overwrite<char[]>(capacity)) {}
 
 void BufferedWriter::flush() { send({buffer_.get(), std::exchange(used_, 0)}); }
 

@@ -40,7 +40,7 @@ class BufferedWriter {
 
   int descriptor_;
   std::string name_;
-  std::unique_ptr<char[]> buffer_;  // NOLINT(*-avoid-c-arrays): a vector would touch every page at start-up
+  std::unique_ptr<char[]> buffer_;  ///< A vector would touch every page at start-up
   std::size_t used_ = 0;
   std::uint64_t flushed_ = 0;
 };

@@ -11,8 +11,8 @@ namespace mpr {
 namespace {
 
 // A signal handler can reach nothing but globals.
-std::atomic<int> deferrals = 0;        // NOLINT(*-avoid-non-const-global-variables)
-std::atomic<int> received_signal = 0;  // NOLINT(*-avoid-non-const-global-variables)
+std::atomic<int> deferrals = 0;
+std::atomic<int> received_signal = 0;
 
 void on_interrupt(int signal) {
   // timeout(1) and batch systems send SIGTERM more than once without meaning to be more urgent.

@@ -95,7 +95,7 @@ constexpr std::string_view by_selector = "the selector's";
 constexpr std::string_view by_model = "the model's";
 
 // clang-format off
-constexpr auto table = std::to_array<Setting>({
+constexpr auto all_settings = std::to_array<Setting>({
   {"network/model", "SMPI", "SMPI, LV08, CM02, IB, Constant or raw", call<&Draft::set_model>},
   {"smpi/lat-factor", by_model, "latency factors of SMPI and IB, as THRESHOLD:FACTOR;...", call<&Draft::set_latency_table>},
   {"smpi/bw-factor", by_model, "bandwidth factors of SMPI and IB, likewise", call<&Draft::set_bandwidth_table>},
@@ -204,6 +204,6 @@ constexpr auto table = std::to_array<Setting>({
 
 }  // namespace
 
-std::span<const Setting> setting_table() { return table; }
+std::span<const Setting> setting_table() { return all_settings; }
 
 }  // namespace mpr

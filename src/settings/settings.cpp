@@ -82,7 +82,7 @@ Settings make_settings(Profile profile, const std::vector<Assignment>& assignmen
       diagnostics.error(unknown_setting(assignment));
     }
   }
-  std::ranges::stable_sort(known, {}, [](const auto& entry) { return entry.first; });
+  std::ranges::sort(known);  // by place in the table, then as typed
 
   Draft draft(profile, diagnostics);
   for (const auto& [setting, assignment] : known) {

@@ -58,7 +58,7 @@ std::vector<SizeTable::Row> rows_of(const Assignment& assignment, std::size_t fi
     rows.back().above = integer_in(assignment, parts[0], largest_threshold);
   }
   if (rows.empty()) refuse_value(assignment, "it has no row", remedy);
-  std::ranges::stable_sort(rows, {}, &SizeTable::Row::above);
+  std::ranges::sort(rows, {}, &SizeTable::Row::above);
   return rows;
 }
 

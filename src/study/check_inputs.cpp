@@ -25,8 +25,8 @@ Scenario contention_free_scenario(std::shared_ptr<const Program> program, Settin
   settings.network.constant_duration = 1e-6;
   const auto platform =
       std::make_shared<const Platform>(default_platform(program->rank_count()).scaled({.speed = to_one_gigaflop}));
-  return make_scenario({platform, default_hostfile(*platform, settings.platform)}, std::move(program),
-                       std::move(settings));
+  const Machine machine = {platform, default_hostfile(*platform, settings.platform)};
+  return make_scenario(machine, std::move(program), std::move(settings));
 }
 
 }  // namespace

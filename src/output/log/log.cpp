@@ -1,5 +1,7 @@
 #include "output/log/log.h"
 
+#include <algorithm>
+
 namespace mpr {
 
 LogChannel Log::channel(std::string_view category, Priority priority) {
@@ -17,7 +19,7 @@ void Log::flush() {
 
 void Log::commit(Wholeness wholeness) {
   // Files first: standard error, the first appender, shows the total only if they could all be written.
-  for (auto entry = appenders_.rbegin(); entry != appenders_.rend(); ++entry) entry->second->commit(wholeness);
+  std::for_each(appenders_.rbegin(), appenders_.rend(), [&](const auto& entry) { entry.second->commit(wholeness); });
 }
 
 }  // namespace mpr
