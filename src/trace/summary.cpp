@@ -53,7 +53,8 @@ TraceVolumes volumes_of(const Program& program) {
 std::string summary_text(const Program& program) {
   const TraceVolumes volumes = volumes_of(program);
   std::vector<std::pair<std::string_view, std::uint64_t>> kinds(volumes.actions.begin(), volumes.actions.end());
-  std::ranges::stable_sort(kinds, std::greater(), [](const auto& kind) { return kind.second; });
+  std::ranges::sort(kinds, {},
+                    [](const auto& kind) { return std::pair(~kind.second, kind.first); });  // most used first
 
   std::string text;
   const auto row = [&](std::string_view label, const auto& value) { text += fmt::format("{:<18}{}\n", label, value); };

@@ -74,8 +74,9 @@ class MessagePairing {
 
   void pair_up(std::vector<MessageEnd> sends, std::vector<MessageEnd> receives) {
     const auto channel = [this](const MessageEnd& end) { return channel_of(end); };
-    std::ranges::stable_sort(sends, {}, channel);
-    std::ranges::stable_sort(receives, {}, channel);
+    const auto order = [&](const MessageEnd& end) { return std::tuple(channel(end), end.line, end.source); };
+    std::ranges::sort(sends, {}, order);
+    std::ranges::sort(receives, {}, order);
     std::vector<MessageEnd> unreceived;
     std::vector<MessageEnd> unsent;
     auto send = sends.begin();

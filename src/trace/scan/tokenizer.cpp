@@ -22,6 +22,15 @@ void join_words(const char*& at, std::string& joined) {
   for (std::string_view word; !(word = next_word(at)).empty();) joined.append(joined.empty() ? "" : " ").append(word);
 }
 
+/// Whether a line is plain words with single spaces between them. Reads the '\n' after it.
+bool is_joined_already(std::string_view line) {
+  const char* const text = line.data();
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    if (static_cast<unsigned char>(text[i]) <= '#' && (text[i] != ' ' || is_blank_or_end(text[i + 1]))) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 const TokenBlock& Tokenizer::tokenize(std::string_view text) {
@@ -80,7 +89,7 @@ void Tokenizer::read_line(std::string_view text, std::uint8_t cell) {
   read_fields(keyword.kind >= ActionKind::enter ? read_names(keyword, at) : at);
   const RankTraits traits{evidence_.weigh(keyword, block_.sightings)};
   if (keep_text_) {
-    put_text(start);
+    put_text({start, text.data() + text.size()});
   } else if (keyword.kind > ActionKind::sleep && starts_plainly && out_ <= fields + tokens::cell_bytes) {
     // Computations seldom repeat, and would push out the lines that do.
     memo_[cell] = {text, rank, traits};
@@ -228,10 +237,14 @@ void Tokenizer::put_word(WordRole role, std::string_view text) {
   tokens::put_code(out_, tokens::word, index_of(words_.intern(role, text)));
 }
 
-void Tokenizer::put_text(const char* at) {
-  join_words(at, joined_);
-  put_varint(out_, joined_.size());
-  out_ = std::copy(joined_.begin(), joined_.end(), out_);
+void Tokenizer::put_text(std::string_view text) {
+  if (!is_joined_already(text)) {
+    const char* at = text.data();
+    join_words(at, joined_);
+    text = joined_;
+  }
+  put_varint(out_, text.size());
+  out_ = std::copy(text.begin(), text.end(), out_);
 }
 
 }  // namespace mpr

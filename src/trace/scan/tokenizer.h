@@ -53,7 +53,7 @@ class Tokenizer {
   std::int64_t put_field(std::string_view word);
   bool put_option(std::string_view word);
   void put_word(WordRole role, std::string_view text);
-  void put_text(const char* at);
+  void put_text(std::string_view text);
 
   WordPool::Cache words_;
   bool keep_text_;

@@ -18,22 +18,27 @@ Field field_from(std::uint64_t code, const std::uint8_t*& in) {
 }  // namespace
 
 void TokenStream::append(std::span<const std::uint8_t> lines, std::uint32_t distance) {
-  constexpr std::size_t full_piece = std::size_t{8} << 10;
   constexpr std::size_t longest_skip = 5;
   const std::size_t most = lines.size() + longest_skip;
-  if (pieces_.empty() || pieces_.back().size() + most > full_piece) pieces_.emplace_back();
-  std::vector<std::uint8_t>& piece = pieces_.back();
-  const std::size_t used = piece.empty() ? 0 : piece.size() - slack;
-  const std::size_t needed = used + most + slack;
-  // Where ranks are interleaved, all of them grow at once: doubling would waste a third of the peak.
-  if (needed > piece.capacity()) piece.reserve(used == 0 ? needed : std::min(needed + used / 4 + 32, full_piece));
-  piece.resize(needed);
-
-  std::uint8_t* out = piece.data() + used;
+  if (pieces_.empty() || pieces_.back().used + most > pieces_.back().capacity) make_room(most);
+  Piece& piece = pieces_.back();
+  std::uint8_t* out = piece.bytes.get() + piece.used;
   *out++ = lines.front() | (distance == 1 ? 0 : tokens::has_skip);
   if (distance != 1) put_varint(out, distance);
-  out = std::copy(lines.begin() + 1, lines.end(), out);
-  piece.resize(static_cast<std::size_t>(out - piece.data()) + slack);
+  piece.used = static_cast<std::uint32_t>(std::copy(lines.begin() + 1, lines.end(), out) - piece.bytes.get());
+}
+
+void TokenStream::make_room(std::size_t size) {
+  // Where ranks are interleaved, all of them grow at once: doubling would waste a third of the peak. So a rank's first
+  // piece grows by a quarter, and the later ones are of one size, which lets packed actions take their places.
+  constexpr std::size_t full_piece = 4096;
+  if (pieces_.empty() || pieces_.back().used + size > full_piece) pieces_.emplace_back();
+  Piece& piece = pieces_.back();
+  std::size_t capacity = piece.used + size;
+  if (piece.used > 0) capacity = pieces_.size() > 1 ? full_piece : std::min(capacity + piece.used / 4 + 32, full_piece);
+  auto bytes = std::make_unique_for_overwrite<std::uint8_t[]>(capacity + slack);
+  std::copy_n(piece.bytes.get(), piece.used, bytes.get());
+  piece = {std::move(bytes), piece.used, static_cast<std::uint32_t>(capacity)};
 }
 
 void TokenReader::start(const TokenStream& stream) {
@@ -54,10 +59,10 @@ bool TokenReader::next_piece() {
     if (consumed_ != nullptr) *consumed_ = {};
     return false;
   }
-  if (consumed_ != nullptr && next_piece_ > 0) consumed_->pieces_[next_piece_ - 1] = std::vector<std::uint8_t>();
-  const std::vector<std::uint8_t>& piece = stream_->pieces_[next_piece_++];
-  next_ = piece.data();
-  end_ = next_ + piece.size() - TokenStream::slack;
+  if (consumed_ != nullptr && next_piece_ > 0) consumed_->pieces_[next_piece_ - 1] = {};
+  const TokenStream::Piece& piece = stream_->pieces_[next_piece_++];
+  next_ = piece.bytes.get();
+  end_ = next_ + piece.used;
   return true;
 }
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -83,7 +84,6 @@ class TokenStream {
  public:
   /// `lines` is whole lines. The first has no skip yet, and comes `distance` lines after the last one here.
   void append(std::span<const std::uint8_t> lines, std::uint32_t distance);
-  bool empty() const { return pieces_.empty(); }
 
  private:
   friend class TokenReader;
@@ -91,7 +91,15 @@ class TokenStream {
   /// After the lines of each piece, so that a varint or a cell's bytes can be copied whole.
   static constexpr std::size_t slack = tokens::cell_bytes;
 
-  std::vector<std::vector<std::uint8_t>> pieces_;
+  struct Piece {
+    std::unique_ptr<std::uint8_t[]> bytes;
+    std::uint32_t used = 0;
+    std::uint32_t capacity = 0;  ///< Without the slack.
+  };
+
+  void make_room(std::size_t size);
+
+  std::vector<Piece> pieces_;
 };
 
 /// Reads one stream after another.

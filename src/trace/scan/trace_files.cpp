@@ -67,6 +67,7 @@ std::vector<TraceFiles::Entry> entries_of_list(BlockReader& reader, const std::s
   std::vector<TraceFiles::Entry> entries;
   Scratch<char> scratch;
   std::uint64_t number = 0;
+  const auto found = [&](const std::string& name) { return path_exists(name) || !beside_list(folder, name).empty(); };
   for (std::string_view block; !block.empty() || !(block = reader.next(scratch)).empty();) {
     ++number;
     const std::string_view line = trimmed(take_until(block, '\n'));
@@ -77,9 +78,11 @@ std::vector<TraceFiles::Entry> entries_of_list(BlockReader& reader, const std::s
     }
     if (words.empty()) continue;
     // A line is one name, unless it is none and its first word is.
-    const auto found = [&](const std::string& name) { return path_exists(name) || !beside_list(folder, name).empty(); };
     if (words.front() != line && (found(std::string(line)) || !found(words.front()))) words = {std::string(line)};
     for (std::string& word : words) entries.push_back({std::move(word), number});
+    // Some other long text must not be read to its end: its first lines will show the fault.
+    constexpr std::size_t entries_to_doubt = 2000;
+    if (entries.size() == entries_to_doubt && std::ranges::none_of(entries, found, &TraceFiles::Entry::path)) break;
     if (std::ssize(entries) > trace_limits::ranks) {
       throw Error({.where = {list, number},
                    .message = fmt::format("the list names more than the limit of {} traces", trace_limits::ranks),

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <iterator>
 #include <numeric>
 
 #include "trace/scan/spelling.h"
@@ -47,7 +46,7 @@ class RankWriter {
 
   template <class... Values>
   void append(fmt::format_string<Values...> format, Values&&... values) {
-    fmt::format_to(std::back_inserter(line_), format, std::forward<Values>(values)...);
+    line_ += fmt::format(format, std::forward<Values>(values)...);
   }
   void start(std::string_view keyword) {
     line_.clear();
