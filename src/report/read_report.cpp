@@ -52,7 +52,8 @@ RunSummary summary_of(const nlohmann::json& json, const std::string& path) {
     run.regions.push_back({.name = region.at("name"),
                            .parent = parent.is_null() ? std::nullopt : std::optional(parent.get<std::size_t>()),
                            .mean = region.at("mean"),
-                           .own = region.at("own")});
+                           .own = region.at("own"),
+                           .calls = region.at("calls")});
   }
   return run;
 }

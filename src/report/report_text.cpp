@@ -120,14 +120,15 @@ std::string diff_text(const RunDiff& diff, const std::string& name_a, const std:
     table.columns.insert(table.columns.end(), last);
     return table;
   };
-  const Panel regions =
-      changes_panel({"By region", "Mean time of a rank. Own leaves inner regions out, and sets the order.",
-                     columns("Region", {{"Own"}})},
-                    diff.regions, most_rows, [](const RegionChange& region) {
-                      std::vector<Cell> row = pair_row(region.path, region.mean);
-                      row.push_back(change_cell(region.own.change()));
-                      return row;
-                    });
+  const Panel regions = changes_panel(
+      {"By region", "Mean time of a rank. Own leaves inner regions out, and sets the order.",
+       columns("Region", {{"Own"}, {"Calls in A"}, {"Calls in B"}})},
+      diff.regions, most_rows, [](const RegionChange& region) {
+        std::vector<Cell> row = pair_row(region.path, region.mean);
+        row.insert(row.end(),
+                   {change_cell(region.own.change()), count_cell(region.calls_before), count_cell(region.calls_after)});
+        return row;
+      });
   const Panel operations =
       changes_panel({"By operation", "Mean time of a rank.", columns("Operation", {})}, diff.operations, most_rows,
                     [](const OperationChange& operation) { return pair_row(operation.name, operation.mean); });

@@ -43,6 +43,7 @@ class VerdictWriter {
 
   bool tried(Fix fix) const { return explanation_.trial(fix) != nullptr; }
   Seconds gain(Fix fix) const { return explanation_.gain(fix); }
+  double computing_share() const { return analysis_.total().compute / analysis_.total().total(); }
   std::string share_of_run(Seconds time) const { return percent_text(time / run_time_); }
 
   /// `region "fft"`, or `the code at solver.c:120`.
@@ -73,7 +74,7 @@ class VerdictWriter {
   /// The start of the first sentence. A run that mostly computes has a largest loss rather than a limit.
   std::string headline(std::string_view subject) const {
     constexpr double mostly = 0.7;
-    const double computing = explanation_.efficiency.parallel;
+    const double computing = computing_share();
     if (computing < mostly) return fmt::format("{} limits this run", subject);
     return fmt::format("{} is the largest loss in a run that is {} computing", subject, percent_text(computing));
   }
@@ -100,7 +101,7 @@ class VerdictWriter {
   }
 
   void on_computing() {
-    say("Computing limits this run: it fills {} of the ranks' time{}.", percent_text(explanation_.efficiency.parallel),
+    say("Computing limits this run: it fills {} of the ranks' time{}.", percent_text(computing_share()),
         explanation_.mostly_sleeps() ? ", and most of it is sleeps, which no faster host shortens" : "");
     const Seconds most = gain(Fix::no_computing);
     const std::string bound = most > 0 && most < 0.995 * run_time_
@@ -180,6 +181,10 @@ class VerdictWriter {
     const Seconds extra_wait = time.wait - median_of(&TimeSplit::wait);
     const Seconds less_work = median_of(&TimeSplit::compute) - time.compute;
     if (extra_wait < notable_share * run_time_ || less_work < extra_wait / 2) return;
+    const auto waits_nearly_as_long = [&](const RankProfile& rank) {
+      return rank.time.wait > time.wait - extra_wait / 3;
+    };
+    if (std::ranges::count_if(analysis_.ranks, waits_nearly_as_long) > 1) return;
     say("Rank {} waits {} longer than the typical rank, because it has {} less work.", idlest, time_text(extra_wait),
         time_text(less_work));
   }

@@ -14,6 +14,7 @@ namespace {
 struct DiffSide {
   const RunSummary& run;
   std::optional<Seconds> TimePair::* time;
+  std::uint64_t RegionChange::* calls;
 };
 using DiffSides = std::array<DiffSide, 2>;
 
@@ -31,7 +32,7 @@ std::string region_path(const std::vector<RunSummary::RegionTime>& regions, std:
 std::vector<RegionChange> region_changes(const DiffSides& sides) {
   std::vector<RegionChange> changes;
   std::map<std::pair<std::optional<std::size_t>, std::string>, std::size_t> known;
-  for (const auto& [run, time] : sides) {
+  for (const auto& [run, time, calls] : sides) {
     std::vector<std::size_t> places;
     for (const RunSummary::RegionTime& region : run.regions) {
       const auto parent = region.parent ? std::optional(places[*region.parent]) : std::nullopt;
@@ -40,6 +41,7 @@ std::vector<RegionChange> region_changes(const DiffSides& sides) {
       places.push_back(entry->second);
       changes[entry->second].mean.*time = region.mean;
       changes[entry->second].own.*time = region.own;
+      changes[entry->second].*calls = region.calls;
     }
   }
   std::ranges::stable_sort(changes, std::greater{},
@@ -49,12 +51,14 @@ std::vector<RegionChange> region_changes(const DiffSides& sides) {
 
 std::vector<OperationChange> operation_changes(const DiffSides& sides) {
   std::map<std::string, TimePair> means;
-  for (const auto& [run, time] : sides) {
+  for (const auto& [run, time, calls] : sides) {
     for (const auto& [name, total] : run.operations) means[name].*time = total / static_cast<double>(run.ranks.size());
   }
   std::vector<OperationChange> changes;
   changes.reserve(means.size());
-  for (const auto& [name, mean] : means) changes.push_back({name, mean});
+  for (const auto& [name, mean] : means) {
+    if (mean.before > 0.0 || mean.after > 0.0) changes.push_back({name, mean});
+  }
   std::ranges::stable_sort(changes, std::greater{},
                            [](const OperationChange& each) { return std::abs(each.mean.change()); });
   return changes;
@@ -85,7 +89,8 @@ std::vector<RankChange> rank_changes(const RunSummary& before, const RunSummary&
 }  // namespace
 
 RunDiff diff_runs(const RunSummary& before, const RunSummary& after) {
-  const DiffSides sides = {{{before, &TimePair::before}, {after, &TimePair::after}}};
+  const DiffSides sides = {{{before, &TimePair::before, &RegionChange::calls_before},
+                            {after, &TimePair::after, &RegionChange::calls_after}}};
   return {.simulated_time = {before.simulated_time, after.simulated_time},
           .regions = region_changes(sides),
           .operations = operation_changes(sides),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,6 +17,7 @@ struct RunSummary {
     std::optional<std::size_t> parent;  ///< An earlier entry.
     Seconds mean = 0;                   ///< Over the ranks that entered it, as is `own`.
     Seconds own = 0;
+    std::uint64_t calls = 0;
   };
   struct OperationTime {
     std::string name;
@@ -41,6 +43,8 @@ struct RegionChange {
   std::string path;  ///< With the nearest regions around it: "main > loop > fft".
   TimePair mean;
   TimePair own;
+  std::uint64_t calls_before = 0;
+  std::uint64_t calls_after = 0;
 };
 
 struct OperationChange {

@@ -110,7 +110,7 @@ class TimeAndWaiting(ReportTest):
 class Regions(ReportTest):
     def test_nested_regions(self):
         step = "enter step; enter force; compute {}; leave force; barrier; leave step"
-        report = self.report([f"sleep 2; enter main; {step.format(flops)}; {step.format(flops)}" for flops in (4e9, 2e9)],
+        report = self.report([f"sleep 2; enter main; {step}; {step}".format(flops, flops) for flops in (4e9, 2e9)],
                              bandwidth=1e15)
         self.assert_close(report["regions"], [
             {"name": "main", "depth": 0, "parent": None, "calls": 2, "total": 16, "own": 0},
@@ -123,7 +123,7 @@ class Regions(ReportTest):
                           {None: {"region": None, "compute": 2}, "force": {"region": 2, "compute": 8}})
 
     def test_a_name_under_another_parent_is_another_region(self):
-        report = self.report(["enter a; compute 1e9; enter a; compute 2e9; leave a; leave a; enter b; enter a; sleep 4"])
+        report = self.report(["enter a; sleep 1; enter a; sleep 2; leave a; leave a; enter b; enter a; sleep 4"])
         self.assert_close([[each["name"], each["parent"], each["total"]] for each in report["regions"]],
                           [["b", None, 4], ["a", 0, 4], ["a", None, 3], ["a", 2, 2]])
 
@@ -192,7 +192,8 @@ class Verdict(ReportTest):
 
     def test_dependencies(self):
         report = self.report(["compute 1e9; send 1 0 8 6", "recv 0 0 8 6; compute 1e9"])
-        self.assert_verdict(report, "dependencies", "Serialisation limits", "wait for 33.3% of their time", "busiest rank's 1.000 s")
+        self.assert_verdict(report, "dependencies", "Serialisation limits", "wait for 33.3% of their time",
+                            "busiest rank's 1.000 s")
 
     def test_a_network_that_hides_an_imbalance(self):
         report = self.report([f"isend 1 {BIG} 6; compute 1e9; waitall",
@@ -223,7 +224,8 @@ class Command(ReportTest):
     PAIR = [f"compute 1e9; send 1 {BIG} 6", f"recv 0 {BIG} 6"]
 
     def test_what_if(self):
-        self.assert_close(self.report(self.PAIR, "--what-if", "bandwidth=4", "--what-if=speed=2")["simulated_time"], 0.75)
+        report = self.report(self.PAIR, "--what-if", "bandwidth=4", "--what-if=speed=2")
+        self.assert_close(report["simulated_time"], 0.75)
 
     def test_a_deadlock_harms_no_earlier_report(self):
         self.write("old.json", "old")

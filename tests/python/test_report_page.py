@@ -21,7 +21,8 @@ addEventListener("securitypolicyviolation", (event) => faults.push(event.blocked
 # Each test's script has these, and leaves its findings in `seen`.
 HELPERS = """
 const seen = { faults };
-const column = (id, index) => [...document.querySelectorAll(`#${id} tbody tr`)].map((row) => row.cells[index].textContent);
+const column = (id, index) =>
+  [...document.querySelectorAll(`#${id} tbody tr`)].map((row) => row.cells[index].textContent);
 const clickHeader = (id, index) => document.querySelectorAll(`#${id} th button`)[index].click();
 function pointAt(chart, type, x, y) {
   const box = chart.canvas.getBoundingClientRect();
@@ -60,7 +61,9 @@ class Page(ReportTest):
             seen.row = [0.5, 2, 3.2, 4.5].map((time) => colourAt(timeline, xAt(time), y));
             seen.path = [0, 1].map((rank) => colourAt(timeline, xAt(2), timeline.yOf(rank)));
             seen.tip = pointAt(timeline, "pointermove", xAt(2), y).split("\\n").slice(1);
-            ["pointerdown", "pointermove", "pointerup"].forEach((type, i) => pointAt(timeline, type, xAt(i ? 4 : 2), y));
+            for (const [type, time] of [["pointerdown", 2], ["pointermove", 4], ["pointerup", 4]]) {
+              pointAt(timeline, type, xAt(time), y);
+            }
             seen.dragged = [shown(), colourAt(timeline, timeline.width - 20, y)];
             timeline.control("zoom-out").click();
             seen.zoomedOut = shown();

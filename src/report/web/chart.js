@@ -1,4 +1,4 @@
-// What the report's three charts share: a canvas that follows its size and the colour scheme, axes, and groups of ranks.
+// What the three charts share: a canvas that follows its size and the colour scheme, axes, and groups of ranks.
 
 const run = data.run;
 const states = ["computing", "waiting", "transferring"];
@@ -48,7 +48,7 @@ class RankGroups {
   }
 }
 
-// A subclass has `paint(context)`, in CSS pixels, and `describe(x, y)` for the tooltip. It calls `start` once it is set up.
+// A subclass has `paint(context)`, in CSS pixels, and `describe(x, y)` for the tooltip. It calls `start` last.
 class Chart {
   constructor(id) {
     this.section = document.getElementById(id);

@@ -73,7 +73,8 @@ class Matrix extends Chart {
     const [from, to] = [y - Matrix.top, x - Matrix.left].map((at) => Math.floor(at / this.step));
     if (Math.min(from, to) < 0 || Math.max(from, to) >= this.groups.count) return null;
     const cell = this.cells.find((each) => each.from === from && each.to === to);
-    const sent = cell ? `${bytesText(cell.bytes)} in ${messagesText(cell.messages)} message${cell.messages > 1 ? "s" : ""}` : "nothing";
+    const noun = cell?.messages > 1 ? "messages" : "message";
+    const sent = cell ? `${bytesText(cell.bytes)} in ${messagesText(cell.messages)} ${noun}` : "nothing";
     return [`${this.groups.name(from)} \u2192 ${this.groups.name(to)}`, sent];
   }
 }

@@ -186,7 +186,7 @@ class Timeline extends Chart {
     for (const [colour, width, opacity] of [["card", 4, 0.7], ["ink", 2, 1]]) {
       context.strokeStyle = cssColour(colour);
       context.lineWidth = crowding > 0.1 ? width / 2 : width;
-      context.globalAlpha = opacity * Math.max(0.3, Math.min(1, 0.3 / crowding));
+      context.globalAlpha = opacity * Math.max(0.6, Math.min(1, 0.5 / crowding));
       context.stroke(line);
     }
     context.globalAlpha = 1;
@@ -199,8 +199,9 @@ class Timeline extends Chart {
     const lines = [`${this.groups.name(group)} at ${timeText(this.seconds(date), 6)}`];
     const slice = firstAbove(row.ends, date);
     const active = states.map((name, state) => [name, row.share(slice, state)]).filter(([, share]) => share > 0);
+    const length = timeText(this.seconds(row.length(slice)));
     if (active.length === 0) lines.push("finished");
-    else if (row.label(slice)) lines.push(row.label(slice), `${active[0][0]} for ${timeText(this.seconds(row.length(slice)))}`);
+    else if (row.label(slice)) lines.push(row.label(slice), `${active[0][0]} for ${length}`);
     else lines.push(...active.map(([name, share]) => `${Math.round(100 * share)}% ${name}`));
 
     const [, rank] = run.timeline.path[firstAbove(this.pathEnds, date)] ?? [];
