@@ -6,7 +6,7 @@ PROLOGUE = '<?xml version="1.0"?>\n<!DOCTYPE platform SYSTEM "https://simgrid.or
 
 OLD_PLATFORM = """<platform version="3">
   <config id="General">
-    <prop id="smpi/bw_factor" value="0:0.5;1000:0.8"/>
+    <prop id="smpi/bw_factor" value="0:0.5;1000:0.8;4e+06:0.2"/>
     <prop id="smpi/running_power" value="20000"/>
     <prop id="network/coordinates" value="yes"/>
   </config>
@@ -30,6 +30,7 @@ OLD_PLATFORM = """<platform version="3">
 COMPILED_PLATFORM = """
 #include <simgrid/s4u/Engine.hpp>
 #include <simgrid/s4u/Host.hpp>
+#include <xbt/asserts.h>
 namespace sg = simgrid::s4u;
 
 extern "C" void load_platform(const sg::Engine&) {

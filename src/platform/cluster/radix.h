@@ -4,7 +4,7 @@
 
 namespace mpr {
 
-/// A divisor fixed at load time. Routing a cluster is mostly division, and a multiplication is several times faster.
+/// A divisor fixed at load time. Routing a cluster is mostly division, which this turns into multiplication.
 /// Exact for divisors and dividends below 2^31.
 class Radix {
  public:

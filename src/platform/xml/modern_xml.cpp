@@ -9,6 +9,7 @@
 #include "base/units.h"
 #include "base/words.h"
 #include "platform/xml/grammar.h"
+#include "settings/portable_value.h"
 
 namespace mpr {
 namespace {
@@ -54,6 +55,9 @@ void copy_attributes(pugi::xml_node from, const ElementRule& rule, pugi::xml_nod
     if (!is_kept || name.ends_with("_file")) continue;
     const std::string_view value = is_empty && quantity_of(name) ? "0" : attribute.value();
     to.append_attribute(name.c_str()) = modern_value(name, value, availability).c_str();
+  }
+  if (rule.tag == Tag::prop) {
+    to.attribute("value") = portable_value(to.attribute("id").value(), to.attribute("value").value()).c_str();
   }
   if (rule.tag == Tag::link && to.attribute("latency").empty()) to.append_attribute("latency") = "0s";
   if (rule.tag == Tag::zone && to.attribute("routing").empty()) to.append_attribute("routing") = "None";
