@@ -56,6 +56,9 @@ class WithSimGrid(CrosscheckTest):
         self.assertIn("Simulation time 2.1", again.stderr)
         self.assertIn("not empty", self.crosscheck(*INPUTS, "--keep", "kept", status=2))
 
+    def test_a_threshold_that_simgrid_would_misread(self):
+        self.assertIn("They agree", self.crosscheck(*INPUTS, "--cfg=smpi/bw_factor:0:0.5;4e+06:1"))
+
     def test_regions_and_named_requests(self):
         self.write("trace.txt", "# mpireplay trace 1\n0 enter a\n0 irecv 1 1 1e6 req=1\n0 irecv 1 2 1e6 req=2\n"
                    "0 irecv 1 3 1e6 req=3\n0 waitall req=1,2\n0 leave a\n0 compute 1e6\n0 wait req=3\n"

@@ -10,6 +10,7 @@
 #include "base/output_file.h"
 #include "base/subprocess.h"
 #include "base/words.h"
+#include "settings/portable_value.h"
 #include "settings/setting_table.h"
 #include "trace/write_program.h"
 
@@ -98,7 +99,7 @@ void SimGridRun::write_inputs(const ScenarioRequest& request, const Scenario& sc
   write_file("hostfile", simgrid_hostfile(scenario));
   for (const Assignment& setting : request.assignments) {
     const std::string_view key = canonical_key(setting.key);
-    if (goes_to_simgrid(key)) command_.push_back(fmt::format("--cfg={}:{}", key, setting.value));
+    if (goes_to_simgrid(key)) command_.push_back(fmt::format("--cfg={}:{}", key, portable_value(key, setting.value)));
   }
 
   std::string list;
