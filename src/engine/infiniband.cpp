@@ -1,6 +1,7 @@
 #include "engine/infiniband.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace mpr {
 
@@ -9,7 +10,7 @@ std::vector<Infiniband::Slowdown> Infiniband::add(FlowId flow, HostId source, Ho
   nodes_[source].outgoing.push_back({flow, destination});
   ++nodes_[destination].incoming;
   ++nodes_[destination].incoming_from[source];
-  return around(source, destination);
+  return around(source);
 }
 
 std::vector<Infiniband::Slowdown> Infiniband::remove(FlowId flow, HostId source, HostId destination) {
@@ -18,14 +19,24 @@ std::vector<Infiniband::Slowdown> Infiniband::remove(FlowId flow, HostId source,
   Node& receiver = nodes_[destination];
   --receiver.incoming;
   if (--receiver.incoming_from[source] == 0) receiver.incoming_from.erase(source);
-  return around(source, destination);
+  return around(source);
 }
 
-std::vector<Infiniband::Slowdown> Infiniband::around(HostId source, HostId destination) {
+/// As in SimGrid, all hosts that flows still connect to the source are brought up to date, and no others. So when a
+/// source's last flow to a host ends, the other senders to that host may stay slow until a later event reaches them.
+std::vector<Infiniband::Slowdown> Infiniband::around(HostId source) {
   std::vector<Slowdown> slowdowns;
-  add_slowdowns(source, slowdowns);
-  for (const auto& [sender, count] : nodes_[destination].incoming_from) {
-    if (sender != source) add_slowdowns(sender, slowdowns);
+  std::vector<HostId> reached = {source};
+  std::unordered_set<HostId> seen = {source};
+  const auto reach = [&](HostId host) {
+    if (seen.insert(host).second) reached.push_back(host);
+  };
+  while (!reached.empty()) {
+    const HostId host = reached.back();
+    reached.pop_back();
+    add_slowdowns(host, slowdowns);
+    for (const Outgoing& flow : nodes_[host].outgoing) reach(flow.destination);
+    for (const auto& [sender, count] : nodes_[host].incoming_from) reach(sender);
   }
   return slowdowns;
 }

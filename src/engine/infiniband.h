@@ -37,7 +37,7 @@ class Infiniband {
     int incoming = 0;
   };
 
-  std::vector<Slowdown> around(HostId source, HostId destination);
+  std::vector<Slowdown> around(HostId source);
   void add_slowdowns(HostId source, std::vector<Slowdown>& slowdowns);
 
   std::array<double, 3> penalties_;

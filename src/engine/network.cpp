@@ -57,7 +57,8 @@ FairShare::Terms Network::terms_of(const Transfer& transfer, const Path& path) c
 }
 
 void Network::relieve_neighbours() {
-  for (const FlowId flow : ended_) {
+  std::ranges::sort(ended_);
+  for (const auto& [serial, flow] : ended_) {
     std::vector slowdowns = infiniband_->remove(flow, transfers_[flow].source, transfers_[flow].destination);
     std::erase_if(slowdowns, [this](const auto& slowdown) { return !shares_.exists(slowdown.flow); });
     slow_down(slowdowns);

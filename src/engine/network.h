@@ -27,7 +27,7 @@ class Network {
     now_ = now;
     shares_.advance(now, limit, [&](FlowId flow, const Completion& completion) {
       arrived.push_back(completion);
-      if (infiniband_) ended_.push_back(flow);
+      if (infiniband_) ended_.emplace_back(completion.activity.serial, flow);
     });
     if (!ended_.empty()) relieve_neighbours();
     while (latencies_.top_key() < limit) shares_.start(latencies_.pop().item);
@@ -83,7 +83,8 @@ class Network {
   bool follows_transfers_;
   IdVector<FlowId, Transfer> transfers_;
   std::optional<Infiniband> infiniband_;
-  std::vector<FlowId> ended_;                   ///< Of which `infiniband_` has yet to learn.
+  /// The flows of whose end `infiniband_` has yet to learn, with their serials.
+  std::vector<std::pair<std::uint32_t, FlowId>> ended_;
   std::map<const Timeline*, Seconds> outages_;  ///< The timelines that hold a link down, and since when.
 };
 

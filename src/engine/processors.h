@@ -23,7 +23,6 @@ class Processors {
     if (state.dedicated) return sleep(flops / state.speed, activity);
     share(host, flops, activity);
   }
-  double speed_of(HostId host) const { return hosts_[host].speed; }
 
   /// The date of the next event.
   Seconds settle() { return std::min(shares_.settle(), timers_.top_key()); }

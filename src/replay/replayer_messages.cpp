@@ -88,7 +88,7 @@ Replayer::Turn Replayer::unlock(Rank mailbox) {
 }
 
 Replayer::Turn Replayer::begin_probe(Strand& strand) {
-  const double speed = engine_.processors().speed_of(placement_[strand.rank]);
+  const double speed = platform_.hosts()[placement_[strand.rank]].speed;
   strand.flops = (1 + probe_misses_) * settings_.mpi.probe_delay * speed;
   return Turn::goes_on;
 }

@@ -138,8 +138,7 @@ Replayer::Turn Replayer::compute(Strand& strand, Flops flops, Busy why) {
   const HostId host = placement_[strand.rank];
   engine_.compute(host, flops, index_of(id_of(strand)));
   if (audience_.present() && strand.in_foreground) {
-    audience_.begin_busy(strand.rank, why,
-                         why == Busy::computing ? flops : flops / engine_.processors().speed_of(host));
+    audience_.begin_busy(strand.rank, why, why == Busy::computing ? flops : flops / platform_.hosts()[host].speed);
   }
   return Turn::blocks;
 }
