@@ -84,7 +84,8 @@ class Bench:
     def workload(self, name: str, ranks: int = 0, steps: int = 0) -> Workload:
         """One of the suite, at its standard size unless told otherwise."""
         build, standard_ranks, standard_steps = SUITE[name]
-        return build(ranks or self.size(standard_ranks, 16), steps or self.size(standard_steps, 1), self.seed)
+        few_ranks = max(16, standard_ranks // 16)
+        return build(ranks or self.size(standard_ranks, few_ranks), steps or self.size(standard_steps, 1), self.seed)
 
     def mpireplay(self, case: Case, *flags: str, subcommand: str = "run", runs: int = 0) -> Measurement:
         return measure([str(self.binary), subcommand, *case.flags, *flags], case.folder, runs or self.runs)

@@ -7,7 +7,7 @@ import argparse
 import math
 import random
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 BYTE = 6  # the datatype id of MPI_BYTE
@@ -20,6 +20,7 @@ class Workload:
     ranks: int
     program: Callable[[int], Iterable[str]]  # a rank's actions
     messages: int = 0  # with the default collectives
+    files: dict[str, str] = field(default_factory=dict)  # those that the zone names, by name
 
 
 @dataclass
@@ -185,6 +186,8 @@ def write(workload: Workload, folder: Path, one_file: bool = False) -> Case:
         '<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">\n'
         f'<platform version="4.1">\n<zone id="world" routing="Full">\n{workload.zone}\n</zone>\n</platform>\n'
     )
+    for name, text in workload.files.items():
+        (folder / name).write_text(text)
     ranks, per_host = range(workload.ranks), math.ceil(workload.ranks / workload.hosts)
     (folder / "hostfile").write_text("".join(f"n{rank // per_host}\n" for rank in ranks))
     owners = {"all.ti": ranks} if one_file else {f"rank{rank}.ti": range(rank, rank + 1) for rank in ranks}

@@ -7,7 +7,7 @@ import statistics
 from bench.harness import Bench, Failure, measure, print_table
 from bench.workloads import Case
 
-READING_PHASE = re.compile(r"trace\D*([\d.]+)")
+READING_PHASE = re.compile(r"^trace +([\d.]+)", re.MULTILINE)
 
 
 def reading_time(bench: Bench, case: Case, cores: list[int]) -> float:
