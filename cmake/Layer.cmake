@@ -21,10 +21,10 @@ function(mpireplay_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;FOLDERS")
   list(TRANSFORM layer_FOLDERS APPEND "/*.cpp")
   file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h ${layer_FOLDERS})
-  add_library(mpireplay_${name} STATIC ${sources} ${PROJECT_SOURCE_DIR}/src/base/types.h)
+  add_library(mpireplay_${name} STATIC ${sources})
   # Layers also go into the shared library, which must export none of their names.
   set_target_properties(mpireplay_${name} PROPERTIES
-    LINKER_LANGUAGE CXX POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   mpireplay_configure(mpireplay_${name})
   target_link_libraries(mpireplay_${name} PUBLIC ${layer_USES})
 endfunction()

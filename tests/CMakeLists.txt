@@ -3,6 +3,9 @@ if(MPIREPLAY_UNIT_TESTS)
 endif()
 add_subdirectory(fuzz)
 
+# The library's example is a project of its own; as part of ours it is linted, and run by a test.
+add_subdirectory(../examples/library library)
+
 find_package(Python3 3.10 COMPONENTS Interpreter)
 if(NOT Python3_FOUND)
   message(STATUS "No end-to-end tests: install python3 to run them")

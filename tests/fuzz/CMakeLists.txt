@@ -1,7 +1,7 @@
 set(MPIREPLAY_FUZZ_SECONDS 600 CACHE STRING "How long each fuzz_NAME target runs")
 
 file(GLOB sources CONFIGURE_DEPENDS *_fuzzer.cpp)
-set(seeds_of_trace ${PROJECT_SOURCE_DIR}/examples)
+set(seeds_of_trace ${PROJECT_SOURCE_DIR}/examples/traces)
 set(seeds_of_platform ${PROJECT_SOURCE_DIR}/platforms)
 
 foreach(source IN LISTS sources)

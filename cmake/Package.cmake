@@ -1,0 +1,11 @@
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "mpireplay" CACHE STRING "The Maintainer field of the .deb")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+  "Replays traces of MPI programs on SimGrid platforms, with smpirun's files and flags,\nand explains where the time went.")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "python3 (>= 3.10)")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, libsimgrid-dev, openmpi-bin, pajeng")
+include(CPack)

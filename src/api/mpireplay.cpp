@@ -1,0 +1,155 @@
+#include "mpireplay/mpireplay.h"
+
+#include <utility>
+
+#include "replay/replay.h"
+#include "study/load_scenario.h"
+
+namespace mpireplay {
+namespace {
+
+/// Runs `work`, so that no type of our insides reaches the caller as an exception.
+template <class Work>
+auto with_public_errors(Work work) {
+  try {
+    return work();
+  } catch (const mpr::Error& error) {
+    throw InputError(error.what());
+  }
+}
+
+std::vector<std::string> texts_of(const std::vector<mpr::Diagnostic>& diagnostics) {
+  std::vector<std::string> texts;
+  texts.reserve(diagnostics.size());
+  for (const mpr::Diagnostic& diagnostic : diagnostics) texts.push_back(to_text(diagnostic));
+  return texts;
+}
+
+mpr::ScenarioRequest request_with(const Settings& settings) {
+  mpr::ScenarioRequest request;
+  if (settings.compat_2013) request.profile = mpr::Profile::of_2013;
+  for (const auto& [key, value] : settings.values) request.assignments.push_back({.key = key, .value = value});
+  return request;
+}
+
+/// Passes on to the caller's observers the few events that are promised, and notes when each rank ends.
+class Relay final : public mpr::Observer {
+ public:
+  Relay(std::span<mpireplay::Observer* const> observers, mpr::Rank rank_count)
+      : observers_(observers), rank_ends_(rank_count) {}
+
+  void action_ended(double now, mpr::Rank rank, const mpr::Action& action, double started) override {
+    for (mpireplay::Observer* observer : observers_) {
+      observer->action_ended(
+          {.rank = rank, .keyword = keyword_of(action), .line = action.line, .start = started, .end = now});
+    }
+  }
+
+  void message_arrived(double now, const mpr::MessageView& message, std::span<const mpr::LinkId> /*links*/) override {
+    for (mpireplay::Observer* observer : observers_) {
+      observer->message_arrived({.source = message.source,
+                                 .destination = message.destination,
+                                 .tag = message.tag,
+                                 .bytes = message.bytes,
+                                 .in_collective = message.internal,
+                                 .sent = message.sent,
+                                 .departed = message.departed,
+                                 .arrived = now});
+    }
+  }
+
+  void rank_finished(double now, mpr::Rank rank) override { rank_ends_[rank] = now; }
+
+  const std::vector<double>& rank_ends() const { return rank_ends_; }
+
+ private:
+  std::span<mpireplay::Observer* const> observers_;
+  std::vector<double> rank_ends_;
+};
+
+}  // namespace
+
+std::string_view version() { return MPIREPLAY_VERSION; }
+
+struct Platform::State {
+  std::string hostfile;
+  mpr::Configuration configuration;
+  mpr::Machine machine;
+  std::vector<std::string> warnings;
+};
+
+Platform::Platform(const std::string& path, const std::string& hostfile, const Settings& settings) {
+  state_ = with_public_errors([&] {
+    mpr::ScenarioRequest request = request_with(settings);
+    request.hostfile = hostfile;
+    mpr::Diagnostics diagnostics;
+    mpr::Configuration configuration = configure(request, mpr::PlatformFile(path), diagnostics);
+    mpr::Machine machine = load_machine(request, configuration, 0, diagnostics);
+    return std::make_shared<const State>(
+        State{hostfile, std::move(configuration), std::move(machine), texts_of(diagnostics.all())});
+  });
+}
+
+std::size_t Platform::host_count() const { return state_->machine.platform->hosts().size(); }
+
+std::string Platform::host_of(std::size_t rank) const {
+  const auto& [platform, slots] = state_->machine;
+  return platform->name_of(slots[rank % slots.size()]);
+}
+
+const std::vector<std::string>& Platform::warnings() const { return state_->warnings; }
+
+struct Program::State {
+  mpr::TraceRequest request;
+  mpr::TraceSettings settings;
+  std::shared_ptr<const mpr::Program> program;
+  std::vector<std::string> warnings;
+};
+
+Program::Program(const std::string& path, std::optional<int> rank_count, const Settings& settings) {
+  if (rank_count && *rank_count < 1) {
+    throw InputError(to_text(mpr::Diagnostic{.message = "a program needs at least one rank",
+                                             .remedy = "leave the rank count out, to take it from the traces"}));
+  }
+  state_ = with_public_errors([&] {
+    mpr::Diagnostics diagnostics;
+    const mpr::TraceRequest request = {.path = path, .rank_count = rank_count};
+    const mpr::TraceSettings reading = configure(request_with(settings), diagnostics).settings.trace;
+    auto program = std::make_shared<const mpr::Program>(read_program(request, reading, diagnostics));
+    return std::make_shared<const State>(State{request, reading, std::move(program), texts_of(diagnostics.all())});
+  });
+}
+
+int Program::rank_count() const { return state_->program->rank_count(); }
+std::uint64_t Program::action_count() const { return state_->program->action_count(); }
+const std::vector<std::string>& Program::warnings() const { return state_->warnings; }
+
+Result replay(const Platform& platform, const Program& program, const Settings& settings,
+              const std::vector<Observer*>& observers) {
+  return with_public_errors([&] {
+    const Platform::State& built = *platform.state_;
+    const Program::State& read = *program.state_;
+    mpr::ScenarioRequest request = request_with(settings);
+    request.hostfile = built.hostfile;
+    mpr::Diagnostics diagnostics;
+    const mpr::Configuration wanted = configure(request, built.configuration.platform_file, diagnostics);
+
+    // A few settings change what a file means. If those are not as they were at loading, it is loaded anew.
+    const mpr::Scenario scenario = make_scenario(
+        wanted.settings.platform == built.configuration.settings.platform
+            ? built.machine
+            : load_machine(request, wanted, 0, diagnostics),
+        wanted.settings.trace == read.settings
+            ? read.program
+            : std::make_shared<const mpr::Program>(read_program(read.request, wanted.settings.trace, diagnostics)),
+        wanted.settings);
+
+    Relay relay(observers, scenario.program->rank_count());
+    const mpr::ReplayResult result = mpr::replay(scenario, {.observers = {&relay}});
+    if (result.failure) throw ReplayError(to_text(*result.failure));
+    for (const mpr::Diagnostic& warning : result.warnings) diagnostics.warn(warning);
+    return Result{result.simulated_time, relay.rank_ends(), result.progress.messages, texts_of(diagnostics.all())};
+  });
+}
+
+}  // namespace mpireplay
