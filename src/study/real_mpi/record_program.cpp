@@ -10,6 +10,7 @@
 
 #include "base/split.h"
 #include "base/subprocess.h"
+#include "base/words.h"
 #include "study/real_mpi/mpi_tool.h"
 
 namespace mpr {
@@ -92,7 +93,7 @@ void inspect_rank_file(const fs::path& path, Rank rank, RecordedRun& run) {
   for (const std::string_view line : split(tail, "\n")) {
     const std::vector<std::string_view> fields = split(line, " ");
     if (fields.size() != 4 || fields[1] != "unmodelled") continue;
-    run.unmodelled[std::string(fields[2])] += std::strtoll(fields[3].data(), nullptr, 10);
+    run.unmodelled[std::string(fields[2])] += parse_digits(fields[3]).value_or(0);
   }
 }
 

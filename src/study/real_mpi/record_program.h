@@ -30,7 +30,7 @@ struct RecordedRun {
   std::uintmax_t bytes = 0;
   std::vector<Rank> missing;    ///< Ranks that have no file.
   std::vector<Rank> cut_short;  ///< Ranks that did not reach MPI_Finalize.
-  std::map<std::string, std::int64_t> unmodelled;
+  std::map<std::string, std::uint64_t> unmodelled;
 };
 
 /// Runs the command with the recorder preloaded. Throws Error if the folder holds a trace, or nothing was recorded.
