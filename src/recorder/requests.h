@@ -2,7 +2,6 @@
 
 #include <mpi.h>
 
-#include <boost/container/small_vector.hpp>
 #include <functional>
 #include <map>
 #include <queue>
@@ -49,7 +48,7 @@ class Requests {
     int name = 0;
   };
   struct Active {
-    boost::container::small_vector<Post, 1> posts;
+    std::vector<Post> posts;
     bool is_cancelling = false;
   };
   /// A library may give one handle to all the requests that are complete at birth. They are taken oldest first.
