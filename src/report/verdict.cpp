@@ -130,7 +130,7 @@ class VerdictWriter {
       say("Spreading the {} evenly would {}{}.", explanation_.mostly_sleeps() ? "flops" : "work", outcome(Fix::balance),
           explanation_.mostly_sleeps() ? ": most of that time is sleeps, which a replay cannot move" : "");
       if (tried(Fix::balance_region)) {
-        say("Balancing {} alone would {}.", place_of(Fix::balance_region), saving(Fix::balance_region));
+        say("Balancing just {}, at every visit, would {}.", place_of(Fix::balance_region), saving(Fix::balance_region));
       }
     }
     if (analysis_.idle_ranks() > 0) {
@@ -180,7 +180,7 @@ class VerdictWriter {
     const TimeSplit& time = analysis_.ranks[idlest].time;
     const Seconds extra_wait = time.wait - median_of(&TimeSplit::wait);
     const Seconds less_work = median_of(&TimeSplit::compute) - time.compute;
-    if (extra_wait < notable_share * run_time_ || less_work < extra_wait / 2) return;
+    if (extra_wait < std::max(notable_share * run_time_, time.wait / 3) || less_work < extra_wait / 2) return;
     const auto waits_nearly_as_long = [&](const RankProfile& rank) {
       return rank.time.wait > time.wait - extra_wait / 3;
     };

@@ -170,7 +170,7 @@ class Verdict(ReportTest):
     def test_imbalance(self):
         report = self.report([f"enter main; enter a; compute {flops}; leave a; barrier" for flops in (1e9, 1e9, 4e9)])
         self.assert_verdict(report, "imbalance", "rank 2 computes for 4.000 s, the average rank for 2.000 s",
-                            "from 4.000 s to 2.000 s", 'Balancing region "a" alone would save 50.0%',
+                            "from 4.000 s to 2.000 s", 'Balancing just region "a", at every visit, would save 50.0%',
                             "Rank 2, on h2, causes 100.0% of all waiting")
 
     def test_imbalance_within_steps(self):
