@@ -3,10 +3,13 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 # The hot path crosses layers, so a release is optimised as a whole. A project that embeds ours decides for itself.
-if(PROJECT_IS_TOP_LEVEL AND CMAKE_BUILD_TYPE STREQUAL Release AND NOT DEFINED CMAKE_INTERPROCEDURAL_OPTIMIZATION)
-  include(CheckIPOSupported)
-  check_ipo_supported(RESULT supported LANGUAGES C CXX)
-  set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ${supported} CACHE BOOL "Optimise at link time")
+if(PROJECT_IS_TOP_LEVEL AND CMAKE_BUILD_TYPE STREQUAL Release)
+  set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each folder as one file, which is quicker from scratch")
+  if(NOT DEFINED CMAKE_INTERPROCEDURAL_OPTIMIZATION)
+    include(CheckIPOSupported)
+    check_ipo_supported(RESULT supported LANGUAGES C CXX)
+    set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ${supported} CACHE BOOL "Optimise at link time")
+  endif()
 endif()
 
 # With link-time optimisation each test program would generate the code of all the layers below it again.
