@@ -22,15 +22,15 @@ inline constexpr std::array<std::uint64_t, 9> varint_masks = [] {
 
 template <class T>
 void put_raw(std::uint8_t*& out, const T& value) {
-  std::memcpy(out, static_cast<const void*>(&value), sizeof(T));
-  out += sizeof(T);
+  std::memcpy(out, static_cast<const void*>(&value), sizeof(T));  // NOLINT(bugprone-sizeof-expression)
+  out += sizeof(T);                                               // NOLINT(bugprone-sizeof-expression)
 }
 
 template <class T>
 T get_raw(const std::uint8_t*& in) {
   T value;
-  std::memcpy(static_cast<void*>(&value), in, sizeof(T));
-  in += sizeof(T);
+  std::memcpy(static_cast<void*>(&value), in, sizeof(T));  // NOLINT(bugprone-sizeof-expression)
+  in += sizeof(T);                                         // NOLINT(bugprone-sizeof-expression)
   return value;
 }
 

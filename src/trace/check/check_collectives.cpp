@@ -22,7 +22,7 @@ class CallComparison {
     for (Caller& caller : callers_) {
       do {
         caller.ended = !program_.read(caller.cursor, caller.action);
-      } while (!caller.ended && !(is_collective(caller.action.kind) && caller.action.comm == comm_));
+      } while (!caller.ended && (!is_collective(caller.action.kind) || caller.action.comm != comm_));
     }
     const auto going = first_where([&](Rank member) { return !caller(member).ended; });
     const auto ended = first_where([&](Rank member) { return caller(member).ended; });

@@ -29,6 +29,12 @@ bool seems_tagged(const Sightings& seen, Findings& findings) {
   return true;
 }
 
+/// Some member of a call with data receives it, and the tracer writes that member's line whole.
+bool fits_dropped_counts(const Sightings& seen) {
+  if (seen.has(Sight::header) || seen.has(Sight::no_dropped_count)) return false;
+  return !seen.has(Sight::short_rooted_line) || seen.has(Sight::whole_rooted_line);
+}
+
 std::uint64_t count_waits_for_nothing(const TraceSet& set) {
   std::uint64_t count = 0;
   Findings ignored;
@@ -100,8 +106,7 @@ void settle_conventions(TraceSet& set, const Sightings& sightings, std::optional
   conventions.second_datatype_serves_both = settings.second_datatype_serves_both || chosen == Dialect::of_2013;
   conventions.early_datatypes = settings.second_datatype_serves_both || !conventions.has_tags();
   conventions.warns_of_later_datatypes = !conventions.second_datatype_serves_both;
-  conventions.zero_counts_dropped =
-      !conventions.early_datatypes && !sightings.has(Sight::header) && !sightings.has(Sight::no_dropped_count);
+  conventions.zero_counts_dropped = !conventions.early_datatypes && fits_dropped_counts(sightings);
   conventions.first_rank_in_waits = find_first_rank_in_waits(set, sightings);
   if (conventions.first_rank_in_waits == 1) findings.add(problems::waits_from_one, sightings.first(Sight::keyed_wait));
   conventions.null_receives = find_null_receives(set);

@@ -49,7 +49,7 @@ void Interpreter::read_options(const Keyword& keyword, const TokenLine& line) {
     const auto row = static_cast<std::size_t>(key);
     if (!option_suits(key, keyword.kind)) {
       fields_.report(problems::misplaced_option, keyword.name, option_names[row]);
-    } else if (std::exchange(given[row], true) && !(key == OptionKey::req && takes_request_set(keyword.kind))) {
+    } else if (std::exchange(given[row], true) && (key != OptionKey::req || !takes_request_set(keyword.kind))) {
       fields_.report(problems::repeated_option, keyword.name, option_names[row]);
     } else if (key == OptionKey::comm) {
       use_communicator(value.word());
@@ -76,6 +76,7 @@ void Interpreter::use_communicator(WordId name) {
   } else if (name != set_.communicators.name_of_world()) {
     // Offered in order, so that a tie does not depend on the threads.
     std::vector<std::string_view> declared;
+    declared.reserve(state_.communicators.size());
     for (const auto& [word, comm] : state_.communicators) declared.push_back(set_.words.text(word));
     std::ranges::sort(declared);
     NearestName nearest(set_.words.text(name));

@@ -96,7 +96,10 @@ struct LineEvidence {
     if (kind == CollectiveKind::scan || kind == CollectiveKind::exscan) sightings.note(Sight::tagged_fields, line);
     const bool rooted = kind == CollectiveKind::gather || kind == CollectiveKind::scatter;
     const bool rootless = kind == CollectiveKind::allgather || kind == CollectiveKind::alltoall;
-    if (!(rooted && field_count == 4) && !(rootless && field_count == 3)) return;
+    if (rooted && field_count >= 5) sightings.note(Sight::whole_rooted_line, line);
+    const bool is_one_short = (rooted && field_count == 4) || (rootless && field_count == 3);
+    if (!is_one_short) return;
+    if (rooted && fields[0] != 0) sightings.note(Sight::short_rooted_line, line);
     const bool receives_nothing =
         fields[0] == 0 || (rooted && (fields[1] == rank) == (kind == CollectiveKind::scatter));
     if (!receives_nothing || !is_datatype_id(fields[field_count - 2]) || fields[1] == not_integer) {

@@ -25,6 +25,8 @@ enum class Sight : std::uint8_t {
   keyed_wait,
   wait_unlike_ranks,      ///< Neither of its ends is the line's rank.
   wait_unlike_processes,  ///< Neither of its ends is the line's rank plus one.
+  whole_rooted_line,      ///< A gather or scatter with all its fields.
+  short_rooted_line,      ///< One with data, and one field short.
   no_dropped_count,       ///< A collective one field short, that cannot be the tracer's dropping of a zero.
 };
 

@@ -186,7 +186,7 @@ const char* Tokenizer::read_names(const Keyword& keyword, const char* at) {
     if (name && keyword.kind == ActionKind::location) {
       const std::string_view line = next_word(at);
       if (line.empty()) return at;
-      name->append(":").append(line);
+      name->append(":").append(unquoted(line).value_or(""));
     }
     if (!word.empty()) put_word(name ? WordRole::name : WordRole::other, name ? *name : word);
   }

@@ -114,7 +114,7 @@ class RankWriter {
       case ActionKind::leave: return append(" {}", as_word(name()));
       case ActionKind::location: {
         const std::size_t colon = name().rfind(':');
-        return append(" {} {}", as_word(name().substr(0, colon)), name().substr(colon + 1));
+        return append(" {} {}", as_word(name().substr(0, colon)), as_word(name().substr(colon + 1)));
       }
       case ActionKind::remark: return add_remark();
       default: return;

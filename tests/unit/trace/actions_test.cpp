@@ -157,6 +157,7 @@ TEST(SimGridTracer, DroppedReceiveCountIsRestored) {
   EXPECT_EQ(trace.lines(), "0 gather 5 0 1 1 -1 / 0 alltoall 0 0 1 1");
   EXPECT_TRUE(trace.diagnostics().empty());
   EXPECT_EQ(Reading("0 gather 1 1 0 6 / 1 gather 1 1 0 6").lines(), "0 gather 1 1 0 6 6");
+  EXPECT_EQ(Reading("0 gather 9 9 0 6 / 1 gather 9 0 0 6").lines(1), "1 gather 9 0 0 6 6");
 }
 
 TEST(SimGridTracer, ZerosAreTheCountOfAReduceScatterBlock) {
