@@ -18,7 +18,7 @@ constexpr std::string_view journal_version = "1 ";
 
 std::string read_journal(std::FILE* file, std::size_t most_bytes) {
   std::string content;
-  std::rewind(file);
+  std::fseek(file, 0, SEEK_SET);
   for (int c = 0; content.size() < most_bytes && (c = std::getc(file)) != EOF;) content += static_cast<char>(c);
   return content;
 }
