@@ -130,8 +130,8 @@ TEST_F(PoolTest, ShedsThreadsWhenReplaysGrow) {
   std::atomic<int> stops = 0;
   run(25, [&](std::size_t, const std::function<bool()>& keep_going) {
     if (++attempts > 4) return true;
-    memory += 10;
     all_at_once.arrive_and_wait();
+    memory += 10;
     bool going = true;
     while (going && stops < 2) going = keep_going();
     memory -= 10;
