@@ -17,7 +17,7 @@ std::string region_noun(RegionBasis basis) {
 }
 
 std::string regions_note(RegionBasis basis) {
-  const std::string common = "Calls and Total are sums over the ranks; Local and Global are speed-ups if balanced.";
+  std::string common = "Calls and Total are sums over the ranks; Local and Global are speed-ups if balanced.";
   switch (basis) {
     case RegionBasis::regions: return common;
     case RegionBasis::locations: return "By location, as the trace has no regions. " + common;

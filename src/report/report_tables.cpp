@@ -44,7 +44,7 @@ void add_rank_extremes(Table& table, const Analysis& analysis) {
   };
   for (const auto& [verb, part] : {std::pair("computes", &TimeSplit::compute), std::pair("waits", &TimeSplit::wait),
                                    std::pair("transfers", &TimeSplit::transfer)}) {
-    const auto measure = [part = part](const RankProfile& rank) { return rank.time.*part; };
+    const auto measure = [member = part](const RankProfile& rank) { return rank.time.*member; };
     add(fmt::format("{} most", verb), std::ranges::max_element(analysis.ranks, {}, measure));
     add(fmt::format("{} least", verb), std::ranges::min_element(analysis.ranks, {}, measure));
   }
