@@ -70,6 +70,12 @@ class Timing(Otf2Test):
         self.assertIn("use the what-if speed",
                       self.mpireplay(*REPLAY, "--what-if", "smpi/host-speed=3Gf", status=2).stderr)
 
+    def test_a_region_brings_its_place_in_the_source_once(self):
+        step = ["0 0 enter step@40", "0 0 leave step@40"]
+        self.archive("ranks 1", "0 0 enter main@7", step, call(0, "Init"), step, step, "0 0 leave main@7")
+        self.assert_reads_as(['location "my app.c" 7', "enter main", 'location "my app.c" 40', "enter step",
+                              "leave step", "enter step", "leave step", "leave main"])
+
     def test_pauses_and_misnested_regions(self):
         self.archive("ranks 1", "0 0 enter a", "0 0 enter b", "0 1 off", "0 50 on", "0 52 leave a", "0 52 leave c")
         self.assert_reads_as(["enter a", "enter b", "compute 3000", "leave b", "leave a"])

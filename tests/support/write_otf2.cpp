@@ -5,6 +5,7 @@
 //
 // Locations and communicators are numbered as they are defined; `ranks` defines N locations and the world.
 // An event's fields are those of the library's writer, but that a region is given by its name.
+// One named NAME@LINE starts on that line of the file "my app.c".
 
 #include <otf2/otf2.h>
 
@@ -42,6 +43,7 @@ class ArchiveWriter {
     definitions_ = OTF2_Archive_GetGlobalDefWriter(archive_);
     OTF2_GlobalDefWriter_WriteClockProperties(definitions_, 1000000, 0, 0, OTF2_UNDEFINED_TIMESTAMP);
     OTF2_GlobalDefWriter_WriteString(definitions_, 0, "");
+    OTF2_GlobalDefWriter_WriteString(definitions_, 1, "my app.c");
   }
 
   void define(const std::string& what, const Numbers& fields) {
@@ -116,10 +118,12 @@ class ArchiveWriter {
     const auto [entry, is_new] = regions_.try_emplace(name, regions_.size());
     const OTF2_RegionRef id = entry->second;
     if (is_new) {
-      OTF2_GlobalDefWriter_WriteString(definitions_, id + 1, name.c_str());
-      OTF2_GlobalDefWriter_WriteRegion(definitions_, id, id + 1, id + 1, 0, OTF2_REGION_ROLE_FUNCTION,
+      const std::size_t at = name.find('@');
+      const std::uint32_t first_line = at == std::string::npos ? 0 : std::stoul(name.substr(at + 1));
+      OTF2_GlobalDefWriter_WriteString(definitions_, id + 2, name.substr(0, at).c_str());
+      OTF2_GlobalDefWriter_WriteRegion(definitions_, id, id + 2, id + 2, 0, OTF2_REGION_ROLE_FUNCTION,
                                        name.starts_with("MPI_") ? OTF2_PARADIGM_MPI : OTF2_PARADIGM_USER,
-                                       OTF2_REGION_FLAG_NONE, 0, 0, 0);
+                                       OTF2_REGION_FLAG_NONE, 1, first_line, first_line);
     }
     return id;
   }

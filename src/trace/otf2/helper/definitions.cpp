@@ -19,10 +19,15 @@ struct Records {
     Location location;
     OTF2_LocationGroupRef process = 0;
   };
+  struct RegionRecord {
+    OTF2_StringRef name = 0;
+    OTF2_StringRef file = 0;
+    std::uint32_t line = 0;
+  };
 
   std::uint64_t ticks_per_second = 0;
   std::unordered_map<OTF2_StringRef, std::string> strings;
-  std::unordered_map<OTF2_RegionRef, OTF2_StringRef> regions;
+  std::unordered_map<OTF2_RegionRef, RegionRecord> regions;
   std::map<OTF2_LocationRef, Thread> threads;
   std::vector<OTF2_LocationRef> rank_threads;
   std::map<OTF2_GroupRef, Group> mpi_groups;
@@ -34,9 +39,9 @@ struct Records {
   }
   void add_string(OTF2_StringRef id, const char* text) { strings[id] = text; }
   void add_region(OTF2_RegionRef id, OTF2_StringRef name, OTF2_StringRef /*canonical*/, OTF2_StringRef /*description*/,
-                  OTF2_RegionRole /*role*/, OTF2_Paradigm /*paradigm*/, OTF2_RegionFlag /*flags*/,
-                  OTF2_StringRef /*file*/, std::uint32_t /*first_line*/, std::uint32_t /*last_line*/) {
-    regions[id] = name;
+                  OTF2_RegionRole /*role*/, OTF2_Paradigm /*paradigm*/, OTF2_RegionFlag /*flags*/, OTF2_StringRef file,
+                  std::uint32_t first_line, std::uint32_t /*last_line*/) {
+    regions[id] = {name, file, first_line};
   }
   void add_location(OTF2_LocationRef id, OTF2_StringRef /*name*/, OTF2_LocationType type, std::uint64_t event_count,
                     OTF2_LocationGroupRef process) {
@@ -153,9 +158,14 @@ Definitions read_definitions(OTF2_Reader* reader) {
   if (records.ticks_per_second == 0) throw damaged("its clock has no resolution");
   Definitions definitions{
       .ticks_per_second = records.ticks_per_second, .ranks = processes_of(records), .comms = comms_of(records)};
-  for (const auto& [id, name] : records.regions) {
-    const bool is_named = name != OTF2_UNDEFINED_STRING && !defined(records.strings, name, "string").empty();
-    definitions.regions[id] = is_named ? records.strings.at(name) : fmt::format("region {}", id);
+  const auto text_of = [&](OTF2_StringRef text) {
+    return text == OTF2_UNDEFINED_STRING ? std::string() : defined(records.strings, text, "string");
+  };
+  for (const auto& [id, record] : records.regions) {
+    const std::string name = text_of(record.name);
+    definitions.regions[id] = {.name = name.empty() ? fmt::format("region {}", id) : name,
+                               .file = record.line > 0 ? text_of(record.file) : "",
+                               .line = record.line};
   }
   return definitions;
 }

@@ -32,11 +32,17 @@ struct Process {
   std::vector<Location> others;
 };
 
+struct Region {
+  std::string name;
+  std::string file;  ///< Empty if its place in the source is unknown.
+  std::uint32_t line = 0;
+};
+
 /// What an archive says before its events.
 struct Definitions {
   std::uint64_t ticks_per_second = 0;
   std::vector<Process> ranks;
-  std::unordered_map<OTF2_RegionRef, std::string> regions;
+  std::unordered_map<OTF2_RegionRef, Region> regions;
   std::map<OTF2_CommRef, Comm> comms;  ///< Those of MPI.
 };
 

@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <string_view>
+#include <unordered_set>
 #include <vector>
 
+#include "trace/otf2/helper/definitions.h"
 #include "trace/otf2/helper/draft.h"
 
 namespace mpr::otf2 {
@@ -20,8 +22,8 @@ class LineWriter {
   /// Returns the index of a gap at this place.
   std::size_t leave_gap();
 
-  /// `name` must outlive the writer.
-  void enter(std::string_view name);
+  /// `region` must outlive the writer.
+  void enter(const Region& region);
   /// Also leaves the regions inside it that are still open. False if there were any, or if it was not open itself.
   bool leave(std::string_view name);
 
@@ -31,13 +33,14 @@ class LineWriter {
 
  private:
   void write_computation();
-  void write_region(std::string_view keyword, std::string_view name);
+  void write_enter(const Region& region);
 
   Rank rank_;
   double flops_per_tick_;
   Draft& draft_;
   std::uint64_t ticks_ = 0;
-  std::vector<std::string_view> open_regions_;
+  std::vector<const Region*> open_regions_;
+  std::unordered_set<const Region*> located_;  ///< Those whose `location` line is written: once is enough.
 };
 
 }  // namespace mpr::otf2

@@ -43,18 +43,18 @@ void RankTranslator::switch_measurement(OTF2_MeasurementMode mode) {
 }
 
 void RankTranslator::enter(OTF2_RegionRef region) {
-  const std::string& name = defined(definitions_.regions, region, "region");
+  const Region& entered = defined(definitions_.regions, region, "region");
   if (call_.region != OTF2_UNDEFINED_REGION) return;
-  if (is_mpi_call(name)) {
-    call_ = {.what = describe_call(name), .region = region};
+  if (is_mpi_call(entered.name)) {
+    call_ = {.what = describe_call(entered.name), .region = region};
     finalized_ = finalized_ || call_.what.role == MpiCall::Role::finalize;
   } else {
-    lines_.enter(name);
+    lines_.enter(entered);
   }
 }
 
 void RankTranslator::leave(OTF2_RegionRef region) {
-  const std::string& name = defined(definitions_.regions, region, "region");
+  const std::string& name = defined(definitions_.regions, region, "region").name;
   if (region == call_.region) {
     end_call();
   } else if (call_.region == OTF2_UNDEFINED_REGION && !lines_.leave(name)) {
