@@ -7,6 +7,28 @@
 #include "report/figures.h"
 
 namespace mpr {
+namespace {
+
+void show_calibration_doubts(const NetworkMeasurement& measurement, const Calibration& calibration, Bytes max_size) {
+  constexpr double largest_usual_error = 0.1;
+  if (calibration.mean_error(measurement) > largest_usual_error) {
+    print_error(to_text({.message = "the times are too irregular to fit well, as on nodes that have other work",
+                         .remedy = "measure again on idle nodes, or with more --rounds",
+                         .severity = Severity::warning}));
+  }
+  if (measurement.detached_below > max_size) {
+    print_error(to_text({.message = "no size that was measured waits for its receive, so the thresholds may be too low",
+                         .remedy = "measure again with a larger --max-size",
+                         .severity = Severity::warning}));
+  }
+  if (measurement.is_within_one_node) {
+    print_error(to_text({.message = "both ranks ran on one node, so this describes its memory and not a network",
+                         .remedy = "to measure a network, add '--map-by node' for Open MPI or '-ppn 1' for MPICH",
+                         .severity = Severity::notice}));
+  }
+}
+
+}  // namespace
 
 ExitStatus calibrate_command(const Arguments& arguments) {
   std::string path;
@@ -37,16 +59,7 @@ ExitStatus calibrate_command(const Arguments& arguments) {
   const auto show = path == "-" ? print_error : print;
   show(calibration_text(measurement, calibration));
   show(fmt::format("Wrote {}: {} of {}\n", path, count_text(shape.nodes, "node"), count_text(shape.cores, "core")));
-  if (measurement.detached_below > request.max_size) {
-    print_error(to_text({.message = "no size that was measured waits for its receive, so the thresholds may be too low",
-                         .remedy = "measure again with a larger --max-size",
-                         .severity = Severity::warning}));
-  }
-  if (measurement.is_within_one_node) {
-    print_error(to_text({.message = "both ranks ran on one node, so this describes its memory and not a network",
-                         .remedy = "to measure a network, add '--map-by node' for Open MPI or '-ppn 1' for MPICH",
-                         .severity = Severity::notice}));
-  }
+  show_calibration_doubts(measurement, calibration, request.max_size);
   return ExitStatus::done;
 }
 

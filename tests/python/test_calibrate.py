@@ -6,6 +6,7 @@ from mpi_support import MpiTest
 from support import needs, simulation_time
 
 TRIPS = 500
+SIZES = sorted({0, 4999, 5000, 59999, 60000} | {int(2 ** (step / 2)) for step in range(6, 45)})
 
 
 def ping_pong(size):
@@ -29,12 +30,20 @@ class Calibrate(MpiTest):
         log = simulator("-np", 2, "-platform", "site.xml", "-replay", "list.txt", *flags).stderr
         return simulation_time(log) / (2 * TRIPS)
 
-    def test_both_simulators_give_back_a_known_network(self):
-        sizes = sorted({0, 4999, 5000, 59999, 60000} | {int(2 ** (step / 2)) for step in range(6, 45)})
+    def calibrate_on(self, network, flags=""):
         lines = ["nodes 2", "thresholds 5000 60000",
-                 *(f"sample {size} {' '.join(map(str, made_up_network(size)))}" for size in sizes), "end"]
+                 *(f"sample {size} {' '.join(map(str, network(size)))}" for size in SIZES), "end"]
         self.write("measured", "".join(f"[1,0]<stdout>:mpireplay-probe-1 {line}\n" for line in lines))
-        done = self.mpireplay("calibrate -o site.xml --nodes 1024 --cores 2 --host-speed 3Gf -- sh -c 'cat measured'")
+        return self.mpireplay(f"calibrate -o site.xml {flags} -- sh -c 'cat measured'")
+
+    def test_irregular_times_draw_a_warning(self):
+        def disturbed(size):
+            one_way, *calls = made_up_network(size)
+            return one_way * (1 + SIZES.index(size) % 2), *calls
+        self.assertIn("warning: the times are too irregular", self.calibrate_on(disturbed).stderr)
+
+    def test_both_simulators_give_back_a_known_network(self):
+        done = self.calibrate_on(made_up_network, "--nodes 1024 --cores 2 --host-speed 3Gf")
         self.assertIn("Error of the fit: mean 0.0%, worst 0.0%", done.stdout)
         self.assertEqual(done.stderr, "")
         self.assertIn('radical="0-1023" core="2" speed="3000000000f"', self.read("site.xml"))

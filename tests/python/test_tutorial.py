@@ -15,7 +15,10 @@ class Tutorial(MpiTest):
         _, recorded, replayed, explained, calibrated = (self.execute("sh", "-e", "-c", block) for block in blocks)
 
         self.assertIn("Recorded 16 ranks", recorded.stderr)
-        self.assertNotIn("warning", recorded.stderr + replayed.stderr + explained.stderr + calibrated.stderr)
+        # Whether the calibration's times are regular depends on what else this machine is doing.
+        self.assertNotRegex(recorded.stderr + replayed.stderr + explained.stderr + calibrated.stderr,
+                            "warning(?!: the times are too irregular)")
+        self.assertIn(f"Unchanged, the run takes {simulation_time(replayed.stderr):.6f} s", explained.stdout)
         # The cores are those of the recording, so no rank can take less than its CPU time there.
         seconds = sum(int(flops) for flops in re.findall(r"compute (\d+)", self.read("run/rank-5-of-16.txt"))) / 1e9
         self.assertGreater(simulation_time(replayed.stderr), seconds)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "study/real_mpi/piecewise_fit.h"
 
@@ -48,6 +49,12 @@ std::string setting_text(const SizeTable& table, const auto& values_of) {
 
 Seconds Calibration::one_way(Bytes size) const {
   return overheads_at(*this, size) + transfer.at(size + model_envelope);
+}
+
+double Calibration::mean_error(const NetworkMeasurement& measurement) const {
+  double sum = 0;
+  for (const SizeSample& sample : measurement.samples) sum += std::abs(error_at(sample));
+  return sum / static_cast<double>(measurement.samples.size());
 }
 
 Calibration fit_calibration(const NetworkMeasurement& measurement) {

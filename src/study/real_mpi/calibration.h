@@ -19,6 +19,10 @@ struct Calibration {
 
   /// What a replay gives for half a ping-pong.
   Seconds one_way(Bytes size) const;
+  /// How much longer that is than what was measured, as a signed share of it.
+  double error_at(const SizeSample& sample) const { return one_way(sample.size) / sample.one_way - 1; }
+  /// Of the errors' sizes.
+  double mean_error(const NetworkMeasurement& measurement) const;
 };
 
 Calibration fit_calibration(const NetworkMeasurement& measurement);
