@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -52,9 +53,17 @@ struct Analysis {
   /// Summed over the ranks.
   const TimeSplit& total() const { return regions[RegionId::outside].time; }
   Seconds mean_compute() const { return total().compute / static_cast<double>(ranks.size()); }
-  /// The region's share of the run's time on all ranks.
-  double coverage(const Region& region) const {
-    return simulated_time > 0 ? region.time.total() / (simulated_time * static_cast<double>(ranks.size())) : 0;
+  /// Of the run's time on all ranks, which goes on for those that have ended.
+  double share_of_all(Seconds summed) const {
+    return simulated_time > 0 ? summed / (simulated_time * static_cast<double>(ranks.size())) : 0;
+  }
+  double coverage(const Region& region) const { return share_of_all(region.time.total()); }
+  /// An estimate of how much faster balancing the region would make the run. None if no time would be left.
+  std::optional<double> global_speed_up(const Region& region) const {
+    // Waiting in one region is often for work in another, and that work stays.
+    const Seconds left =
+        std::max(simulated_time - region.longest + region.balanced(), regions[RegionId::outside].balanced());
+    return left > 0 ? std::optional(simulated_time / left) : std::nullopt;
   }
   Seconds slept() const {
     const auto sleep = std::ranges::find(operations, keyword_of({.kind = ActionKind::sleep}), &Operation::name);

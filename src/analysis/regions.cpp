@@ -44,7 +44,9 @@ void RegionTracker::follow_marker(Rank rank, const Action& action) {
   RankTree& tree = ranks_[rank];
   if (action.kind == ActionKind::enter) {
     enter(rank, index_of(action.name));
+    use_location(tree);
   } else if (action.kind == ActionKind::leave) {
+    use_location(tree);
     tree.current = tree.innermost().parent;
   } else if (basis_ == RegionBasis::locations) {
     switch_to(rank, index_of(action.name));
@@ -57,7 +59,7 @@ void RegionTracker::enter(Rank rank, Key key) {
   RankTree& tree = ranks_[rank];
   const std::uint32_t child = find_or_add(tree.innermost().children, key, tree.tallies.size());
   if (child == tree.tallies.size()) {
-    const RegionId region = region_within(tree.innermost().region, key, tree.location);
+    const RegionId region = region_within(tree.innermost().region, key);
     tree.tallies.push_back({.region = region, .parent = tree.current});
   }
   tree.current = child;
@@ -69,10 +71,16 @@ void RegionTracker::switch_to(Rank rank, Key key) {
   enter(rank, key);
 }
 
-RegionId RegionTracker::region_within(RegionId parent, Key key, NameId location) {
+void RegionTracker::use_location(RankTree& tree) {
+  const NameId location = std::exchange(tree.location, none<NameId>);
+  if (location == none<NameId> || tree.current == 0) return;
+  locations_.try_emplace(nodes_[tree.innermost().region].key, location);
+}
+
+RegionId RegionTracker::region_within(RegionId parent, Key key) {
   const std::uint32_t child = find_or_add(nodes_[parent].children, key, nodes_.size());
   if (child == nodes_.size()) {
-    nodes_.add({.key = key, .location = location});
+    nodes_.add({.key = key});
     regions_.add({.parent = parent, .depth = regions_[parent].depth + 1});
   }
   return RegionId{child};
@@ -103,7 +111,9 @@ Regions RegionTracker::finish(const IdVector<OperationId, Operation>& operations
     Region& region = regions_[RegionId{index}];
     region.name =
         basis_ == RegionBasis::operations ? operations[OperationId{node.key}].name : program_.names()[NameId{node.key}];
-    if (node.location != none<NameId>) region.location = program_.names()[node.location];
+    if (const auto found = locations_.find(node.key); found != locations_.end()) {
+      region.location = program_.names()[found->second];
+    }
   }
   return std::move(regions_);
 }

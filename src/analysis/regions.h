@@ -1,9 +1,9 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -22,7 +22,7 @@ enum class RegionId : std::uint32_t { outside = 0 };
 /// Times include those of inner regions, unless they say otherwise.
 struct Region {
   std::string name;
-  std::string location;  ///< The `location` line in force when it was first entered, if there was one.
+  std::string location;  ///< From a `location` line just before it or inside it, if there is one.
   RegionId parent = RegionId::outside;
   std::uint32_t depth = 0;  ///< 1 for an outermost region.
   Rank ranks = 0;           ///< Those that entered it.
@@ -42,11 +42,9 @@ struct Region {
 
   /// What it would take if its work were spread evenly and nobody waited in it.
   Seconds balanced() const { return (time.compute + time.transfer) / ranks; }
-  /// Estimates of how much faster balancing would make the region, and the run. None if no time would be left.
-  std::optional<double> local_speed_up() const { return global_speed_up(longest); }
-  std::optional<double> global_speed_up(Seconds run_time) const {
-    const Seconds left = std::max(run_time - longest, 0.0) + balanced();
-    return left > 0 ? std::optional(run_time / left) : std::nullopt;
+  /// An estimate of how much faster balancing would make it. None if no time would be left.
+  std::optional<double> local_speed_up() const {
+    return balanced() > 0 ? std::optional(longest / balanced()) : std::nullopt;
   }
 };
 
@@ -67,6 +65,7 @@ class RegionTracker {
   void follow_marker(Rank rank, const Action& action);
   void follow_call(Rank rank, OperationId operation) {
     if (basis_ == RegionBasis::operations) switch_to(rank, index_of(operation));
+    use_location(ranks_[rank]);
   }
 
   /// Returns the rank's innermost region.
@@ -87,7 +86,6 @@ class RegionTracker {
 
   struct Node {
     Key key = 0;
-    NameId location = none<NameId>;
     Children children;
   };
 
@@ -104,14 +102,15 @@ class RegionTracker {
   struct RankTree {
     std::vector<Tally> tallies = {Tally{.calls = 1}};
     std::uint32_t current = 0;
-    NameId location = none<NameId>;
+    NameId location = none<NameId>;  ///< Of the line that comes next.
 
     Tally& innermost() { return tallies[current]; }
   };
 
   void enter(Rank rank, Key key);
   void switch_to(Rank rank, Key key);
-  RegionId region_within(RegionId parent, Key key, NameId location);
+  void use_location(RankTree& tree);
+  RegionId region_within(RegionId parent, Key key);
   void add_to_regions(std::vector<Tally>& tallies);
 
   const Program& program_;
@@ -119,6 +118,7 @@ class RegionTracker {
   std::vector<RankTree> ranks_;
   IdVector<RegionId, Node> nodes_;
   Regions regions_;
+  std::unordered_map<Key, NameId> locations_;  ///< The first found for each name.
 };
 
 }  // namespace mpr

@@ -42,7 +42,7 @@ std::vector<Cell> region_row(const Analysis& analysis, const Region& region) {
           percent_cell(region.wait_share()),
           region.flops > 0 ? Cell{fmt::format("{:.2f}", region.gigaflops()), region.gigaflops()} : Cell{},
           speed_up_cell(region.local_speed_up()),
-          speed_up_cell(region.global_speed_up(analysis.simulated_time))};
+          speed_up_cell(analysis.global_speed_up(region))};
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "report/chart_data.h"
 #include "report/figures.h"
 #include "report/html.h"
@@ -30,12 +32,17 @@ std::string verdict_html(const std::vector<std::string>& sentences) {
 }
 
 /// The parts of a bar, and its legend.
-std::string split_html(const TimeSplit& total) {
+std::string split_html(const Analysis& analysis) {
+  const TimeSplit& total = analysis.total();
+  std::vector parts = {std::pair("computing", analysis.share_of_all(total.compute)),
+                       std::pair("waiting", analysis.share_of_all(total.wait)),
+                       std::pair("transferring", analysis.share_of_all(total.transfer))};
+  const double ended = 1 - analysis.share_of_all(total.total());
+  if (percent_text(std::abs(ended)) != percent_text(0)) parts.emplace_back("ended", ended);
+
   std::string bar;
   std::string legend;
-  for (const auto& [name, time] : {std::pair("computing", total.compute), std::pair("waiting", total.wait),
-                                   std::pair("transferring", total.transfer)}) {
-    const double share = total.total() > 0 ? time / total.total() : 0;
+  for (const auto& [name, share] : parts) {
     bar += fmt::format("<i class=\"{}\" style=\"flex:{:.4f}\"></i>", name, share);
     legend += fmt::format("<span><i class=\"{0}\"></i><b>{1}</b> {0}</span>", name, percent_text(share));
   }
@@ -50,7 +57,7 @@ std::string report_html(const Explanation& explanation, const std::string& subje
       {"subject", html_escaped(subject)},
       {"run", html_escaped(run_line(analysis))},
       {"verdict", verdict_html(verdict_of(explanation))},
-      {"split", split_html(analysis.total())},
+      {"split", split_html(analysis)},
       {"fixes", panel_html(trials_panel(explanation))},
       {"efficiency", panel_html(efficiency_panel(explanation.efficiency))},
       {"ranks", panel_html(ranks_panel(analysis, most_ranks_on_page))},

@@ -108,7 +108,7 @@ ReportJson region_json(const Analysis& analysis, const Region& region, ReportJso
           {"waiting_share", region.wait_share()},
           {"gflops", region.gigaflops()},
           {"local_speedup", or_null(region.local_speed_up())},
-          {"global_speedup", or_null(region.global_speed_up(analysis.simulated_time))}};
+          {"global_speedup", or_null(analysis.global_speed_up(region))}};
 }
 
 void write_findings(ReportJsonWriter& json, const Explanation& explanation) {

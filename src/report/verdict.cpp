@@ -43,7 +43,7 @@ class VerdictWriter {
 
   bool tried(Fix fix) const { return explanation_.trial(fix) != nullptr; }
   Seconds gain(Fix fix) const { return explanation_.gain(fix); }
-  double computing_share() const { return analysis_.total().compute / analysis_.total().total(); }
+  double computing_share() const { return analysis_.share_of_all(analysis_.total().compute); }
   std::string share_of_run(Seconds time) const { return percent_text(time / run_time_); }
 
   /// `region "fft"`, or `the code at solver.c:120`.

@@ -135,9 +135,18 @@ class Regions(ReportTest):
         self.assert_close(report, {"regions_by": "operations", "regions": [
             {"name": "sleep", "calls": 1, "total": 3}, {"name": "compute", "calls": 2, "total": 2}]})
 
-    def test_a_region_has_the_location_before_it(self):
-        report = self.report(["location md.c 40; enter force; compute 1e9"])
-        self.assert_close(report["regions"], [{"name": "force", "location": "md.c:40"}])
+    def test_a_region_has_the_location_just_before_it_or_else_the_first_inside_it(self):
+        report = self.report(["enter main; location md.c 40; enter force; location md.c 41; sleep 4; leave force; "
+                              "enter halo; location md.c 70; sleep 2; location md.c 71; sleep 1; leave halo; "
+                              "enter output; sleep 1; enter force; sleep 1"])
+        self.assertEqual([(each["name"], each["location"]) for each in report["regions"]],
+                         [("main", None), ("force", "md.c:40"), ("halo", "md.c:70"), ("output", None),
+                          ("force", "md.c:40")])
+
+    def test_balancing_a_region_that_only_waits_cannot_remove_the_work_that_it_waits_for(self):
+        report = self.report([f"compute {flops}; enter sync; barrier" for flops in (4e9, 4e9, 4e9, 1e9)],
+                             bandwidth=1e15)
+        self.assert_close(report["regions"], [{"name": "sync", "longest": 3, "global_speedup": 4 / 3.25}])
 
 
 class Traffic(ReportTest):
@@ -189,6 +198,9 @@ class Verdict(ReportTest):
     def test_latency(self):
         report = self.report(["compute 1e9; barrier"] * 2, latency=0.5)
         self.assert_verdict(report, "network", "Latency matters more", "half the latency would save 25.0%")
+
+    def test_a_rank_that_has_ended_does_not_count_as_computing(self):
+        self.assert_verdict(self.report(["compute 2e9", "compute 1e9"]), "imbalance", "a run that is 75.0% computing")
 
     def test_dependencies(self):
         report = self.report(["compute 1e9; send 1 0 8 6", "recv 0 0 8 6; compute 1e9"])
