@@ -1,5 +1,7 @@
 #include "cli/load_inputs.h"
 
+#include <algorithm>
+#include <iterator>
 #include <optional>
 #include <utility>
 
@@ -37,6 +39,16 @@ Scenario load_scenario(const ReplayFlags& flags) {
         {.message = "tracing has no effect on this subcommand", .remedy = "mpireplay run writes the trace"});
   });
   return scenario;
+}
+
+std::vector<std::string> input_files(const ScenarioRequest& request, const Scenario& base,
+                                     std::span<const WhatIf> what_ifs, const Variant& variant) {
+  std::vector<std::string> files = input_files(request, base);
+  std::ranges::copy(variant.scenario.platform->files(), std::back_inserter(files));
+  for (const WhatIf& what_if : what_ifs) {
+    if (names_a_file(what_if)) files.push_back(what_if.value);
+  }
+  return files;
 }
 
 }  // namespace mpr

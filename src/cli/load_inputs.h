@@ -1,10 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
+#include <string>
 #include <vector>
 
 #include "cli/phase_stats.h"
 #include "cli/replay_flags.h"
+#include "study/what_if.h"
 
 namespace mpr {
 
@@ -18,5 +21,9 @@ struct Inputs {
 
 /// Loads with a progress line. The flags' own warnings come first in `diagnostics`.
 Inputs load_inputs(const ReplayFlags& flags, PhaseStats& stats, Diagnostics& diagnostics);
+
+/// What no output may replace: the files of `base`, and those that the what-ifs read to make `variant` of it.
+std::vector<std::string> input_files(const ScenarioRequest& request, const Scenario& base,
+                                     std::span<const WhatIf> what_ifs, const Variant& variant);
 
 }  // namespace mpr

@@ -7,6 +7,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
+#include "cli/load_inputs.h"
 #include "cli/progress_line.h"
 #include "cli/replay_flags.h"
 #include "output/output_set.h"
@@ -95,11 +96,7 @@ ExitStatus report_command(const Arguments& arguments) {
   const Variant variant = load_report_variant(flags, base);
 
   // Opened first, so that a bad name does not cost the replays.
-  OutputSet outputs([&] {
-    std::vector<std::string> inputs = input_files(flags.replay.request, base);
-    std::ranges::copy(variant.scenario.platform->files(), std::back_inserter(inputs));
-    return inputs;
-  });
+  OutputSet outputs([&] { return input_files(flags.replay.request, base, flags.what_ifs, variant); });
   const auto open = [&](const std::string& path) {
     return path.empty() ? std::nullopt : std::optional(outputs.open(path));
   };

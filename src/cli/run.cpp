@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
@@ -52,11 +50,7 @@ ExitStatus run_command(const Arguments& arguments) {
     inputs = load_inputs(flags.shared, stats, diagnostics);
     variant = make_variant(request, inputs.scenario, flags.what_ifs, diagnostics);
   });
-  OutputSet files([&] {
-    std::vector<std::string> all = input_files(request, inputs.scenario);
-    std::ranges::copy(variant.scenario.platform->files(), std::back_inserter(all));
-    return all;
-  });
+  OutputSet files([&] { return input_files(request, inputs.scenario, flags.what_ifs, variant); });
 
   const DeferredInterrupts deferred;
   RunOutputs outputs(variant.scenario, log_spec, files, arguments);

@@ -90,6 +90,13 @@ class WhatIfTest(ScratchTest):
         lines = "0 compute 1e9 / 1 compute 1e9 / 2 compute 4e9"
         self.assertEqual(self.time(lines, "balance=all", hosts="n0:2\nn1\n"), 3)
 
+    def test_no_output_replaces_a_file_that_a_what_if_reads(self):
+        for key, content in (("smpi/hostfile", "n3\nn1\n"), ("platform", cluster(speed=3))):
+            self.write("other", content)
+            log = self.log(f"{key}=other", flags=["-trace", "-trace-file", "other"], status=2)
+            self.assertIn("would overwrite the input", log)
+            self.assertEqual(self.read("other"), content)
+
     def test_refusals(self):
         for what_if, message in [("bandwith=2", "did you mean 'bandwidth'"), ("speed", "KEY=VALUE"),
                                  ("smpi/coll-selecter=ompi", "did you mean 'smpi/coll-selector'"),
