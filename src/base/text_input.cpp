@@ -50,7 +50,6 @@ std::size_t TextInput::read_first(std::span<char> buffer) {
   std::string_view head = read_head();
   if (decompress_if_marked(source_, head)) head = read_head();
   if (decode_if_marked(source_, head)) head = read_head();
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   if (head.starts_with(byte_order_mark)) {
     head.remove_prefix(byte_order_mark.size());
     std::memmove(buffer.data(), head.data(), head.size());

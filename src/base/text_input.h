@@ -10,6 +10,9 @@
 
 namespace mpr {
 
+/// In UTF-8. TextInput drops it from the start of a file; files that were joined keep theirs at the start of a line.
+inline constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+
 class ByteSource;
 
 /// A file or pipe as a stream of UTF-8: decompressed (gzip, zstd), decoded from UTF-16, without byte-order mark, and

@@ -31,6 +31,11 @@ inline constexpr Problem idle_rank{warning, "rank {0} has no lines and does noth
 inline constexpr Problem cut_short{
     warning, "rank {0} ends without 'finalize': its trace may be cut short, and the time too short",
     "check that the recorded run ended well, or end the rank with '{0} finalize'"};
+inline constexpr Problem late_init{
+    warning, "the time of rank {0} counts from this 'init', so its earlier lines are left out of the total",
+    "keep one run in a trace, with 'init' as each rank's first line"};
+inline constexpr Problem missing_ranks{warning, "this line speaks of {0} ranks, but the replay has {1}",
+                                       "check -np and that no trace is missing"};
 
 // Dialects.
 
@@ -52,6 +57,9 @@ inline constexpr Problem unmodelled_action{error, "'{0}' is a one-sided or file 
                                            "remove such lines, or put messages of the same size in their place"};
 inline constexpr Problem missing_field{error, "the {0} is missing", "write '{1}'"};
 inline constexpr Problem surplus_field{error, "'{0}' is one field too many", "write '{1}'"};
+inline constexpr Problem ignored_field{warning, "this line is ignored from '{0}' on, as it has too many fields",
+                                       "write '{1}', one action a line, with no space inside a number"};
+inline constexpr Problem negative_sleep{warning, "this duration is negative, and counts as 0", "write 0 or more"};
 inline constexpr Problem not_a_number{error, "the {0} '{1}' is not a number",
                                       "write it like 1500, 1.5 or 1.5e3, with no comma and no unit"};
 inline constexpr Problem not_an_integer{error, "the {0} '{1}' is not a whole number", "write '{2}'"};

@@ -105,7 +105,7 @@ void settle_conventions(TraceSet& set, const Sightings& sightings, std::optional
   conventions.dialect = *chosen;
   conventions.second_datatype_serves_both = settings.second_datatype_serves_both || chosen == Dialect::of_2013;
   conventions.early_datatypes = settings.second_datatype_serves_both || !conventions.has_tags();
-  conventions.warns_of_later_datatypes = !conventions.second_datatype_serves_both;
+  conventions.warns_of_unused_fields = !conventions.second_datatype_serves_both;
   conventions.zero_counts_dropped = !conventions.early_datatypes && fits_dropped_counts(sightings);
   conventions.first_rank_in_waits = find_first_rank_in_waits(set, sightings);
   if (conventions.first_rank_in_waits == 1) findings.add(problems::waits_from_one, sightings.first(Sight::keyed_wait));

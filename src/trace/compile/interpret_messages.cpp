@@ -43,9 +43,8 @@ Statement* Interpreter::interpret(const TokenLine& line) {
   options_ = {.member = state_.rank, .members = set_.rank_count()};
   if (!line.options.empty()) read_options(keyword, line);
   read_action(keyword);
-  if (fields_.left() > 0 && state_.extended) {
-    fields_.report(problems::surplus_field, fields_.text_of(fields_.rest().front()), fields_.usage());
-  }
+  if (fields_.left() > 0) report_surplus();
+  state_.has_acted |= keyword.kind < ActionKind::enter;
   action_.faulty = fields_.failed();
   if (line.is_repeat && means_the_same_each_time()) {
     known_lines_[line.cell].epoch = epoch_;
@@ -64,14 +63,10 @@ bool Interpreter::means_the_same_each_time() const {
 
 inline void Interpreter::read_action(const Keyword& keyword) {
   switch (keyword.kind) {
-    case ActionKind::init:
-      state_.default_type = fields_.left() > 0 ? double_datatype : Datatype();
-      fields_.skip_rest();
-      ++epoch_;
-      return;
+    case ActionKind::init: return read_init();
     case ActionKind::finalize: return;
     case ActionKind::compute: action_.amount = fields_.flops(); return;
-    case ActionKind::sleep: action_.amount = fields_.amount("duration"); return;
+    case ActionKind::sleep: return read_sleep();
     case ActionKind::send:
     case ActionKind::isend: action_.mode = static_cast<SendMode>(keyword.variant); return read_send();
     case ActionKind::recv:
@@ -87,6 +82,24 @@ inline void Interpreter::read_action(const Keyword& keyword) {
     case ActionKind::remark: return read_remark(static_cast<RemarkKind>(keyword.variant));
     default: return read_request_set();
   }
+}
+
+void Interpreter::report_surplus() {
+  if (!state_.extended && !conventions_.warns_of_unused_fields) return;
+  fields_.report(state_.extended ? problems::surplus_field : problems::ignored_field,
+                 fields_.text_of(fields_.rest().front()), fields_.usage());
+}
+
+void Interpreter::read_init() {
+  if (state_.has_acted && !state_.extended) fields_.report(problems::late_init, state_.rank);
+  state_.default_type = fields_.left() > 0 ? double_datatype : Datatype();
+  if (fields_.left() > 0) fields_.take("anything");
+  ++epoch_;
+}
+
+void Interpreter::read_sleep() {
+  action_.amount = fields_.amount("duration");
+  if (action_.amount < 0) fields_.report(problems::negative_sleep);
 }
 
 inline void Interpreter::read_send() {

@@ -97,6 +97,12 @@ void Interpreter::read_remark(RemarkKind kind) {
     action_.amount = fields_.left() > 0 ? static_cast<double>(fields_.count("count")) : 1;
   } else {
     if (kind == RemarkKind::comm_split) fields_.report(problems::split_ignored);
+    if (kind == RemarkKind::comm_size && fields_.left() > 0 && conventions_.warns_of_unused_fields) {
+      const Field& size = fields_.rest().front();
+      if (size.type == Field::Type::integer && size.value > set_.rank_count()) {
+        fields_.report(problems::missing_ranks, size.value, set_.rank_count());
+      }
+    }
     fields_.skip_rest();
   }
 }

@@ -37,6 +37,7 @@ class Interpreter {
   struct RankState {
     Rank rank = 0;
     bool extended = false;
+    bool has_acted = false;  ///< Beyond regions, locations and remarks.
     Datatype default_type;
     std::int64_t stack_depth = 0;  ///< Of requests, where waits have no fields.
     RequestKey newest_post;
@@ -62,6 +63,9 @@ class Interpreter {
   Statement* interpret(const TokenLine& line);
   bool means_the_same_each_time() const;
   void read_action(const Keyword& keyword);
+  void report_surplus();
+  void read_init();
+  void read_sleep();
   void read_send();
   void read_receive();
   void read_send_recv();

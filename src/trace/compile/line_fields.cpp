@@ -46,7 +46,7 @@ double LineFields::odd_amount(const char* what) {
 Datatype LineFields::later_datatype(std::int64_t id, Datatype by_default) {
   const Conventions& conventions = set_.conventions;
   if (conventions.early_datatypes) {
-    if (id != -1 && conventions.warns_of_later_datatypes) report(problems::old_datatype, id);
+    if (id != -1 && conventions.warns_of_unused_fields) report(problems::old_datatype, id);
     return by_default;
   }
   if (!is_datatype_id(id)) {

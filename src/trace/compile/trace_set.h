@@ -19,7 +19,8 @@ struct Conventions {
   bool second_datatype_serves_both = false;
   /// Only ids 0 to 6 exist, and any other means the default type.
   bool early_datatypes = false;
-  bool warns_of_later_datatypes = false;
+  /// Off for the traces of 2013, which were replayed on fewer ranks than their lines were written for.
+  bool warns_of_unused_fields = false;
   /// 1 where a wait's source and destination are process numbers.
   Rank first_rank_in_waits = 0;
   /// A gather, scatter, allgather or alltoall one field short has lost a receive count of 0, and not its last type.

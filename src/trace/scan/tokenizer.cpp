@@ -5,6 +5,7 @@
 #include <cstring>
 #include <utility>
 
+#include "base/text_input.h"
 #include "trace/dialect.h"
 #include "trace/scan/keyword_index.h"
 #include "trace/scan/spelling.h"
@@ -139,8 +140,7 @@ const char* Tokenizer::read_odd_field(const char* at) {
 
 /// Leaves `at` on the rank's first digit, if there is a rank.
 std::optional<Rank> Tokenizer::read_odd_rank(const char*& at) {
-  // Files saved on Windows keep their byte-order marks when they are joined.
-  if (std::string_view(at, 3) == "\xef\xbb\xbf") at += 3;
+  if (std::string_view(at, byte_order_mark.size()) == byte_order_mark) at += byte_order_mark.size();
   const char* end = at = skip_blanks(at);
   const std::string_view word = next_word(end);
   const auto skip_as = [&](Sight sight) {

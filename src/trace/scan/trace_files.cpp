@@ -7,6 +7,7 @@
 #include <cstring>
 #include <filesystem>
 #include <unordered_set>
+#include <utility>
 
 #include "base/words.h"
 #include "trace/dialect.h"
@@ -137,6 +138,11 @@ TraceFiles files_of_file(const std::string& path, Diagnostics& diagnostics) {
   const std::string_view head = reader->next(scratch);
   reader->put_back(head);
   if (starts_like_trace(head)) return {.traces = {{path}}, .opened = std::move(reader)};
+  if (trimmed(head).starts_with('<')) {
+    throw Error({.where = {path},
+                 .message = "this file is XML, not a trace or a list of traces",
+                 .remedy = "give a platform after -platform, and the traces after -replay"});
+  }
   return files_of_list(*reader, path, diagnostics);
 }
 
@@ -150,6 +156,41 @@ std::vector<std::string> visible_files_in(const std::string& folder) {
   std::ranges::sort(paths,
                     [](const std::string& a, const std::string& b) { return strverscmp(a.c_str(), b.c_str()) < 0; });
   return paths;
+}
+
+/// What the names of the ranks' files have in common: all but their numbers and their compression.
+std::string name_pattern(fs::path path) {
+  if (path.extension() == ".gz" || path.extension() == ".zst") path.replace_extension();
+  std::string pattern = path.filename();
+  std::erase_if(pattern, is_decimal_digit);
+  return pattern;
+}
+
+/// A file that is named like the traces is a rank's, however damaged, and must not be passed over.
+void adopt_namesakes(std::vector<std::string>& others, TraceFiles& files, Diagnostics& diagnostics) {
+  if (others.empty()) return;
+  std::unordered_set<std::string> patterns;
+  for (const TraceFiles::Entry& trace : files.traces) patterns.insert(name_pattern(trace.path));
+  const auto namesakes = std::ranges::stable_partition(
+      others, [&](const std::string& path) { return !patterns.contains(name_pattern(path)); });
+  bool has_warned = false;
+  for (const std::string& path : namesakes) {
+    files.traces.push_back({path});
+    if (std::error_code ignored; !fs::is_empty(path, ignored) || std::exchange(has_warned, true)) continue;
+    diagnostics.warn({.where = {path},
+                      .message = "this trace is empty, so a rank may be missing and the time too short",
+                      .remedy = "check that the recorded run ended well, or remove the file"});
+  }
+  others.erase(namesakes.begin(), namesakes.end());
+}
+
+/// Whether the first line names a trace.
+bool starts_like_list(const std::string& path) {
+  Scratch<char> scratch;
+  std::string_view head = head_of(path, scratch);
+  const std::string first =
+      beside_list(path.substr(0, path.rfind('/') + 1), std::string(trimmed(take_until(head, '\n'))));
+  return starts_like_trace(head_of(first, scratch));
 }
 
 TraceFiles files_of_folder(const std::string& folder, Diagnostics& diagnostics) {
@@ -171,10 +212,13 @@ TraceFiles files_of_folder(const std::string& folder, Diagnostics& diagnostics) 
     }
   }
   if (files.traces.empty()) {
+    if (indexes.empty()) std::ranges::copy_if(others, std::back_inserter(indexes), starts_like_list);
+    if (indexes.size() == 1) return files_of_file(indexes.front(), diagnostics);
     throw Error({.where = {folder},
                  .message = indexes.empty() ? "this folder holds no traces" : "this folder holds several recordings",
                  .remedy = "give the trace itself, or the list of traces"});
   }
+  adopt_namesakes(others, files, diagnostics);
   if (!others.empty()) {
     diagnostics.notice(
         {.where = {others.front()},

@@ -39,6 +39,20 @@ TEST(TraceFaults, BadLines) {
   EXPECT_EQ(odd.lines(), "0 compute 1");
 }
 
+TEST(TraceFaults, WhatIsIgnoredDrawsAWarning) {
+  const auto warnings_of = [](const std::string& text) { return Reading(text).warnings(); };
+  EXPECT_EQ(warnings_of("0 compute 1 500 000"), "1: this line is ignored from '500' on, as it has too many fields");
+  EXPECT_TRUE(holds(warnings_of("0 barrier 0 compute 1e9"), "1: this line is ignored from '0' on"));
+  EXPECT_TRUE(holds(warnings_of("0 init 0 compute 1e9 / 0 finalize"), "1: this line is ignored from 'compute' on"));
+  EXPECT_EQ(Reading("0 compute 1 500", {}, settings_of_2013).warnings(), "");
+  EXPECT_EQ(warnings_of("0 sleep -1"), "1: this duration is negative, and counts as 0");
+  EXPECT_TRUE(holds(warnings_of("0 init / 0 finalize / 0 init / 0 finalize"), "3: the time of rank 0 counts from"));
+  EXPECT_TRUE(holds(warnings_of("0 compute 1 / 0 init / 0 finalize"), "2: the time of rank 0 counts from"));
+  EXPECT_EQ(warnings_of("0 comm_size 1 / 0 init / 0 finalize"), "");
+  EXPECT_EQ(warnings_of("0 comm_size 4"), "1: this line speaks of 4 ranks, but the replay has 1");
+  EXPECT_EQ(warnings_of("0 comm_size 1"), "");
+}
+
 TEST(TraceFaults, APlainRunStopsAtTheFirstWithItsTextAndRemedy) {
   try {
     inline_program("1 compute 1\n1  barier  # sync\n0 compute x\n");

@@ -52,6 +52,24 @@ TEST_F(TraceFilesTest, FolderStandsForItsTracesOrItsList) {
   EXPECT_EQ(read("run").program().files().size(), 2U);
 }
 
+TEST_F(TraceFilesTest, FolderOfFoldersStandsForItsOnlyList) {
+  folder_.write("index", "run/a.txt\nrun/b c.txt\n");
+  folder_.write("hostfile", "n0\n");
+  EXPECT_EQ(read(".").program().rank_count(), 2);
+}
+
+TEST_F(TraceFilesTest, DamagedTraceInAFolderIsNotPassedOver) {
+  folder_.write("ranks/rank-0.txt", "0 compute 1\n");
+  folder_.write("ranks/rank-1.txt", "");
+  EXPECT_TRUE(holds(read("ranks").warnings(), "this trace is empty"));
+  folder_.write("ranks/rank-1.txt", "1 compute 1\n" + std::string(8, '\0'));
+  EXPECT_TRUE(holds(read("ranks").errors(), "rank-1.txt': it holds null bytes"));
+}
+
+TEST_F(TraceFilesTest, PlatformIsNoList) {
+  EXPECT_EQ(by_list("<?xml version='1.0'?>\n<platform/>\n"), "0: this file is XML, not a trace or a list of traces");
+}
+
 TEST_F(TraceFilesTest, RecordingCutInALineIsExplained) {
   folder_.write("cut", with_header + "0 init\n0 send 0 1");
   const Reading trace = read("cut");
