@@ -15,10 +15,10 @@ namespace mpr {
 namespace {
 
 /// Options of Open MPI and MPICH. The first kind counts slots; the second does where the first is missing.
-constexpr std::array<std::string_view, 3> slot_options = {"slots", "cpu", "count"};
+constexpr std::array<std::string_view, 4> slot_options = {"slots", "cpu", "count", "ncpus"};
 constexpr std::array<std::string_view, 4> most_slot_options = {"max_slots", "max-slots", "slots_max", "slots-max"};
-constexpr std::array<std::string_view, 10> idle_options = {"user",    "username", "user-name", "port",    "ifhn",
-                                                           "binding", "ncpus",    "boards",    "sockets", "cores"};
+constexpr std::array<std::string_view, 9> idle_options = {"user",    "username", "user-name", "port", "ifhn",
+                                                          "binding", "boards",   "sockets",   "cores"};
 
 bool is_option_among(std::string_view key, std::span<const std::string_view> options) {
   return std::ranges::any_of(options, [&](std::string_view option) { return same_ignoring_case(key, option); });
@@ -64,6 +64,7 @@ class HostfileReader {
     faults_.clear();
     fault_count_ = 0;
     for (line_number_ = 1; !text.empty(); ++line_number_) {
+      if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());  // of a joined file
       line_ = trimmed(take_until(text, '\n'));
       // The whole line comes first: that is the usual case, and a name may hold a space, a colon or a '#'.
       if (const auto host = platform_.find_host(line_)) {
@@ -74,10 +75,11 @@ class HostfileReader {
     }
   }
 
-  /// A line holds any number of names, each followed by its options.
+  /// A line holds any number of names, each followed by its options, between spaces or commas.
   void read_entries(std::string_view rest) {
     Entry entry;
     while (!(rest = trimmed(rest)).empty()) {
+      if (rest.starts_with(',')) rest.remove_prefix(1);
       const std::string_view word = take_token(rest);
       const bool counts = rest.starts_with(':');
       if (!rest.starts_with('=')) {
@@ -88,20 +90,25 @@ class HostfileReader {
       rest.remove_prefix(1);
       if (entry.name.empty())
         return complain("the line does not start with a host", "write HOST, HOST:4 or HOST slots=4");
-      if (!read_option(counts ? "slots" : word, take_word(rest), entry)) return;
+      if (!read_option(counts ? "slots" : word, rest, entry)) return;
     }
     add_entry(entry);
   }
 
-  /// Removes a name or a key, and the space after it.
+  /// Removes a name, a key or a count, and the space around it.
   static std::string_view take_token(std::string_view& rest) {
-    const std::string_view token = rest.substr(0, rest.find_first_of(" \t\v\f:="));
+    rest = trimmed(rest);
+    const std::string_view token = rest.substr(0, rest.find_first_of(" \t\v\f:=,"));
     rest = trimmed(rest.substr(token.size()));
     return token;
   }
 
-  bool read_option(std::string_view key, std::string_view value, Entry& entry) {
-    if (is_option_among(key, idle_options)) return true;
+  /// Removes the option's value from `rest`.
+  bool read_option(std::string_view key, std::string_view& rest, Entry& entry) {
+    if (is_option_among(key, idle_options)) {
+      take_word(rest);
+      return true;
+    }
     const bool is_most = is_option_among(key, most_slot_options);
     if (!is_most && !is_option_among(key, slot_options)) {
       NearestName nearest(key);
@@ -109,6 +116,8 @@ class HostfileReader {
       complain(fmt::format("unknown option '{}'", key), nearest.remedy("write HOST, HOST:4 or HOST slots=4"));
       return false;
     }
+    const std::string_view value = take_token(rest);
+    if (rest.starts_with(':')) rest.remove_prefix(1);  // HOST:4:ifhn=...
     const auto count = parse_digits(value);
     if (!count) complain(fmt::format("'{}' is not a number of slots", value), "write a whole number, such as 4");
     (is_most ? entry.most_slots : entry.slots) = count;
@@ -149,12 +158,15 @@ class HostfileReader {
   }
 
   std::string suggest_host(std::string_view name) const {
+    if (parse_digits(name)) return fmt::format("for a number of slots, write HOST:{0} or HOST slots={0}", name);
+    if (name.find('[') != std::string_view::npos) return "write the range out, as `scontrol show hostnames` does";
     constexpr std::size_t most_compared = 100000;
     const auto count = static_cast<std::uint32_t>(platform_.hosts().size());
     NearestName nearest(name);
     for (std::uint32_t i = 0; i < std::min<std::size_t>(count, most_compared); ++i) {
       std::string known = platform_.name_of(HostId{i});
-      if (known.starts_with(std::string(name) + '.')) return fmt::format("did you mean '{}'?", known);
+      const bool differs_by_domain = known.starts_with(std::string(name) + '.') || name.starts_with(known + '.');
+      if (differs_by_domain) return fmt::format("did you mean '{}'?", known);
       nearest.offer(known);
     }
     return nearest.remedy(fmt::format("its hosts run from '{}' to '{}'", platform_.name_of(HostId{0}),

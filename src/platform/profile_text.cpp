@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/words.h"
@@ -19,9 +20,10 @@ struct ProfileLines {
 
   /// Throws an Error without a place.
   void add(std::string_view line) {
-    line = line.substr(0, line.find_first_of("#%"));
+    // A '%' that touches a number is a percentage, which must not pass for a comment.
+    line = line.substr(0, std::min({line.find('#'), line.find(" %"), line.find("\t%")}));
     const std::string_view first = take_word(line);
-    if (first.empty()) return;
+    if (first.empty() || first.starts_with('%')) return;
     if (same_ignoring_case(first, "STOCHASTIC") || first == "DET" || first == "NORM" || first == "EXP" ||
         first == "UNIF") {
       throw Error({.message = "random profiles depend on SimGrid's own generator, and cannot be replayed",

@@ -30,7 +30,14 @@ std::unique_ptr<Topology> read_topology(const Element& element, std::string_view
   return make_flat(element.text("id"), names, draft.builder.settings().rules_of_2013);
 }
 
-std::optional<LinkBatch> read_backbone(const Element& element) {
+std::optional<LinkBatch> read_backbone(const Element& element, std::string_view topology) {
+  if (topology != "FLAT") {
+    if (element.has("bb_bw")) {
+      element.warn({element.where("bb_bw"), "only a flat cluster has a backbone, so bb_bw has no effect",
+                    "remove it, or cap each switch with limiter_link"});
+    }
+    return std::nullopt;
+  }
   const LinkBatch backbone{.bandwidth = read_optional(element, "bb_bw", Quantity::bandwidth),
                            .latency = read_optional(element, "bb_lat", Quantity::time),
                            .fatpipe = element.choice("bb_sharing_policy", "SHARED FATPIPE") == "FATPIPE"};
@@ -101,7 +108,7 @@ void read_cluster(const Element& element, ZoneId parent, PlatformDraft& draft) {
   cluster.properties = read_properties(element);
   cluster.cable = {1, read_bandwidth(element, "bw"), read_optional(element, "lat", Quantity::time), fatpipe};
   cluster.split_duplex = policy == "SPLITDUPLEX";
-  cluster.backbone = kind == "FLAT" ? read_backbone(element) : std::nullopt;
+  cluster.backbone = read_backbone(element, kind);
   cluster.loopback = read_loopback(element, builder.settings());
   cluster.limiter = read_limiter(element);
   const HostId first = add_cluster(std::move(cluster), zone, builder);

@@ -12,6 +12,14 @@ namespace {
 
 enum class Zero : std::uint8_t { allowed, refused };
 
+/// Whether a number without a unit is far from any real machine's, as when "50" stands for 50us.
+bool seems_to_lack_unit(std::string_view text, Quantity quantity) {
+  constexpr double longest_latency = 1;
+  constexpr double lowest_rate = 1e4;
+  const double number = parse_finite(text).value_or(0);
+  return number > 0 && (quantity == Quantity::time ? number >= longest_latency : number <= lowest_rate);
+}
+
 Figure read_figure(const Element& element, std::string_view attribute, std::string_view text, Quantity quantity,
                    Zero zero) {
   const std::optional<Figure> figure = parse_figure(text, quantity);
@@ -22,6 +30,11 @@ Figure read_figure(const Element& element, std::string_view attribute, std::stri
     element.complain(attribute, fmt::format("{} cannot be '{}'", attribute, text),
                      zero == Zero::refused ? "give a value above 0" : "give a value of 0 or more");
   } else {
+    if (!element.is_version_3() && seems_to_lack_unit(text, quantity)) {
+      element.warn({element.where(attribute),
+                    fmt::format("{} has no unit, so '{}' means {}", attribute, text, to_text(*figure, quantity)),
+                    std::string(how_to_write(quantity))});
+    }
     return *figure;
   }
   return {1};

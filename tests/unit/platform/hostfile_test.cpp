@@ -26,6 +26,8 @@ TEST(Hostfile, TakesEveryUsualForm) {
   EXPECT_EQ(slots_of("n0:2\nn1:0\nn2 : 1 ifhn=10.0.0.3 binding=user:0,2\n"), "n0 n0 n2");
   EXPECT_EQ(slots_of("n0 slots=2 max_slots=4\nme@n1 SLOTS = 1\nn2 max-slots=2\n"), "n0 n0 n1 n2 n2");
   EXPECT_EQ(slots_of("n2 n0:2 n1\n"), "n2 n0 n0 n1");
+  EXPECT_EQ(slots_of("n2,n0:2, n1 slots=1,max_slots=2,\n"), "n2 n0 n0 n1");
+  EXPECT_EQ(slots_of("n0:2:ifhn=10.0.0.3\n\xef\xbb\xbfn1 ncpus=2\n"), "n0 n0 n1 n1");
 }
 
 TEST(Hostfile, PrefersTheNameAsItStands) {
@@ -37,6 +39,9 @@ TEST(Hostfile, NamesFaults) {
   const auto fault = [](std::string_view text) { return fault_of([&] { slots_of(text); }); };
   EXPECT_EQ(fault("n0\nm1\n"), "2: the platform has no host 'm1'; did you mean 'n1'?");
   EXPECT_EQ(fault("localhost"), "1: the platform has no host 'localhost'; its hosts run from 'n0' to 'n2'");
+  EXPECT_EQ(fault("n1.site.org"), "1: the platform has no host 'n1.site.org'; did you mean 'n1'?");
+  EXPECT_TRUE(fault("n0 4").ends_with("write HOST:4 or HOST slots=4"));
+  EXPECT_TRUE(fault("n[0-2]").ends_with("as `scontrol show hostnames` does"));
   EXPECT_EQ(fault("n0 slot=2"), "1: unknown option 'slot'; did you mean 'slots'?");
   EXPECT_EQ(fault("n0:-1"), "1: '-1' is not a number of slots; write a whole number, such as 4");
   EXPECT_TRUE(fault("slots=2").starts_with("1: the line does not start with a host"));

@@ -21,6 +21,20 @@ std::string cluster_xml(const std::string& id, const std::string& prefix, const 
 
 std::string in_full_zone(const std::string& body) { return zone_xml("Z", "Full", "\n" + body); }
 
+TEST(PlatformReading, WarnsOfLostUnitsAndIdleAttributes) {
+  const auto warning = [](const std::string& attributes) {
+    const std::string xml = "<cluster id='c' prefix='n' suffix='' radical='0-1' " + attributes + "/>";
+    Diagnostics diagnostics;
+    PlatformFile("p.xml", platform_xml(xml)).build({}, diagnostics);
+    return diagnostics.all().empty() ? "" : diagnostics.all().front().message;
+  };
+  EXPECT_EQ(warning("speed='1e9' bw='1.25e8' lat='5e-5'"), "");
+  EXPECT_EQ(warning("speed='1f' bw='1Bps' lat='50'"), "lat has no unit, so '50' means 50s");
+  EXPECT_EQ(warning("speed='1f' bw='125' lat='0'"), "bw has no unit, so '125' means 125Bps");
+  EXPECT_EQ(warning("speed='1f' bw='1Bps' lat='0' topology='TORUS' topo_parameters='2' bb_bw='1Bps'"),
+            "only a flat cluster has a backbone, so bb_bw has no effect");
+}
+
 TEST(PlatformReading, NamesHostsInTheOrderOfTheRadical) {
   const Platform platform = inline_platform(
       "<cluster id='c' prefix='r2-' suffix='.7' radical=' 10-11, 003,5-3 ' speed='1f' bw='1Bps' lat='0'/>");
@@ -215,6 +229,7 @@ TEST(PlatformProfiles, NameTheirBadLine) {
   };
   EXPECT_EQ(fault("2 1\n1 1"), "5: date 1 comes after date 2; sort the lines by date");
   EXPECT_TRUE(fault("0 -1").starts_with("4: cannot read this line"));
+  EXPECT_TRUE(fault("% note\n0 1 % note\n1 50%").starts_with("6: cannot read this line"));
   EXPECT_TRUE(fault("STOCHASTIC").starts_with("4: random profiles"));
   EXPECT_TRUE(fault("0 1\nLOOPAFTER 1e-30").starts_with("3: a profile cannot repeat every 1e-30 s"));
 }
