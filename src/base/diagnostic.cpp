@@ -9,10 +9,11 @@ namespace mpr {
 namespace {
 
 constexpr std::size_t longest_quote = 200;
+constexpr std::size_t longest_message = 2000;  ///< A message may repeat a word of any length.
 
-std::string shortened(std::string_view text) {
-  if (text.size() <= longest_quote) return std::string(text);
-  std::size_t cut = longest_quote;
+std::string shortened(std::string_view text, std::size_t longest) {
+  if (text.size() <= longest) return std::string(text);
+  std::size_t cut = longest;
   while (cut > 0 && (static_cast<unsigned char>(text[cut]) & 0xc0) == 0x80) --cut;  // not inside a UTF-8 character
   return std::string(text.substr(0, cut)) + "...";
 }
@@ -20,8 +21,8 @@ std::string shortened(std::string_view text) {
 std::string entry(const SourceLine& where, std::string_view label, std::string_view message) {
   std::string place = where.file.empty() ? "mpireplay" : printable(where.file);
   if (where.number > 0) place += fmt::format(":{}", where.number);
-  std::string text = fmt::format("{}: {}: {}\n", place, label, printable(message));
-  if (!where.text.empty()) text += fmt::format("    | {}\n", printable(shortened(where.text)));
+  std::string text = fmt::format("{}: {}: {}\n", place, label, printable(shortened(message, longest_message)));
+  if (!where.text.empty()) text += fmt::format("    | {}\n", printable(shortened(where.text, longest_quote)));
   return text;
 }
 

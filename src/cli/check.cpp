@@ -7,7 +7,6 @@
 #include "cli/progress_line.h"
 #include "cli/replay_flags.h"
 #include "cli/watched_replay.h"
-#include "output/log/log_spec.h"
 #include "study/check_inputs.h"
 #include "trace/summary.h"
 
@@ -43,7 +42,6 @@ ExitStatus check_command(const Arguments& arguments) {
        "Lists every problem of the traces, platform, hostfile and settings, sums up the traces, and replays them to\n"
        "find deadlocks. It takes the command line of run, and writes no file."},
       arguments, PlatformNeed::optional);
-  const LogSpec checked_log(flags.log);
   Diagnostics diagnostics(Diagnostics::OnError::keep_going);
   for (const Diagnostic& warning : flags.warnings) diagnostics.warn(warning);
   const CheckedInputs checked = [&] {

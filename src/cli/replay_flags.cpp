@@ -1,10 +1,13 @@
 #include "cli/replay_flags.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <limits>
 #include <optional>
 #include <utility>
+
+#include "output/log/log_spec.h"
 
 namespace mpr {
 namespace {
@@ -110,15 +113,32 @@ void add_idle_options(CommandLine& line, ReplayFlags& flags) {
 }
 
 /// smpirun takes an executable among its options, and in 2013 the list after it.
-void take_words(const CommandLine& line, const Arguments& arguments, Arguments words, std::string& trace) {
+void take_words(const CommandLine& line, const Arguments& arguments, Arguments words, ReplayFlags& flags) {
+  std::string& trace = flags.request.trace.path;
   if (trace.empty() && !words.empty()) {
     trace = std::move(words.back());
     words.pop_back();
   }
   if (trace.empty()) line.refuse("there is no trace to replay", "add -replay LIST");
-  if (words.size() > 1 || (words.size() == 1 && words.front() == arguments.front())) {
-    line.refuse(fmt::format("unexpected word '{}'", words.back()));
+  if (words.empty()) return;
+  const std::string& word = words.back();
+  // A shell pattern such as rank-*.txt leaves the other traces here.
+  const bool is_data = ::access(word.c_str(), F_OK) == 0 && ::access(word.c_str(), X_OK) != 0;
+  const std::string one_trace = "to replay several traces, give their folder or a list of them";
+  if (words.size() > 1 || word == arguments.front()) {
+    const std::string message = fmt::format("unexpected word '{}'", word);
+    if (is_data) line.refuse(message, one_trace);
+    line.refuse(message);
   }
+  if (is_data)
+    flags.warnings.push_back({.message = fmt::format("the file '{}' is not read", word), .remedy = one_trace});
+}
+
+void check_log(ReplayFlags& flags) {
+  const std::string category = LogSpec(flags.log).misspelt_category();
+  if (category.empty()) return;
+  flags.warnings.push_back({.message = fmt::format("nothing is logged in the category '{}'", category),
+                            .remedy = "did you mean 'smpi_replay'?"});
 }
 
 }  // namespace
@@ -149,7 +169,8 @@ ReplayFlags parse_replay_flags(CommandLine line, const Arguments& arguments, Pla
 
   CommandLine::Rest rest = line.parse(arguments);
   rest.words.insert(rest.words.end(), rest.command.begin(), rest.command.end());
-  take_words(line, arguments, std::move(rest.words), request.trace.path);
+  take_words(line, arguments, std::move(rest.words), flags);
+  check_log(flags);
   if (need == PlatformNeed::required && request.platform.empty()) {
     if (request.hostfile.empty()) line.refuse("there is no platform to replay on", "add -platform FILE");
     flags.warnings.push_back({.message = "without a platform, the hosts are smpirun's host1 to hostN, of 100 flop/s",

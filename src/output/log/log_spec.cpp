@@ -100,4 +100,13 @@ std::vector<LogSpec::Destination> LogSpec::destinations(std::string_view categor
   return found;
 }
 
+std::string LogSpec::misspelt_category() const {
+  for (const auto& [category, controls] : categories_) {
+    NearestName nearest(category);
+    nearest.offer("smpi_replay");
+    if (!nearest.name().empty() && nearest.name() != category) return category;
+  }
+  return {};
+}
+
 }  // namespace mpr

@@ -35,6 +35,8 @@ class LogSpec {
 
   /// None if such lines are below the threshold; several where a category is additive.
   std::vector<Destination> destinations(std::string_view category, Priority priority) const;
+  /// A category that seems to be a slip for that of the actions; empty if none. Other unknown ones may be SimGrid's.
+  std::string misspelt_category() const;
 
  private:
   struct Controls {

@@ -23,6 +23,10 @@ TEST(Diagnostic, EscapesControlCharacters) {
   EXPECT_EQ(to_text({.message = "no host 'a\x1b[2J\n'"}), "mpireplay: error: no host 'a\\x1b[2J\\x0a'\n");
 }
 
+TEST(Diagnostic, CutsAnEndlessWordShort) {
+  EXPECT_EQ(to_text({.message = std::string(5000, 'x')}), "mpireplay: error: " + std::string(2000, 'x') + "...\n");
+}
+
 TEST(Diagnostics, ErrorsStopUnlessToldToKeepGoing) {
   EXPECT_THROW(Diagnostics().error({.message = "bad"}), Error);
   Diagnostics all(Diagnostics::OnError::keep_going);
