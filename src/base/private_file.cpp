@@ -25,7 +25,7 @@ std::optional<std::string> private_file(std::string_view name) {
   if (error) return std::nullopt;
   // The program stands at the top of a build tree, and one folder below an installation's prefix.
   for (const std::filesystem::path& prefix : {folder, folder.parent_path()}) {
-    const std::filesystem::path file = prefix / "lib/mpireplay" / name;
+    std::filesystem::path file = prefix / "lib/mpireplay" / name;
     if (std::filesystem::exists(file, error)) return file;
   }
   return std::nullopt;

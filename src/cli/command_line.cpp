@@ -29,7 +29,8 @@ CommandLine::CommandLine(std::string usage, std::string summary)
     : usage_(std::move(usage)), summary_(std::move(summary)) {
   // Taken by `parse`, because a function that kept `this` would not survive a move.
   flag("-h --help", "show this help", nullptr);
-  flag("-v --version -git-version", "show the version", [] { throw Answer("mpireplay version " MPIREPLAY_VERSION "\n"); });
+  flag("-v --version -git-version", "show the version",
+       [] { throw Answer("mpireplay version " MPIREPLAY_VERSION "\n"); });
 }
 
 void CommandLine::section(std::string title) { section_ = std::move(title); }

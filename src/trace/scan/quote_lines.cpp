@@ -1,5 +1,5 @@
-#include "base/words.h"
 #include "trace/scan/quote_lines.h"
+#include "base/words.h"
 
 #include <algorithm>
 #include <filesystem>
