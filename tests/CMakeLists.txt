@@ -34,3 +34,6 @@ foreach(module IN LISTS modules)
   string(REGEX REPLACE "^test_" "python/" test ${name})
   mpireplay_end_to_end_test(${test} -m unittest --verbose ${name})
 endforeach()
+
+# It compiles the library anew, so it starts first and the others run beside it.
+set_tests_properties(python/library PROPERTIES COST 100)
