@@ -3,9 +3,13 @@
 #include <utility>
 #include <vector>
 
+#include "base/table_allocator.h"
 #include "base/types.h"
 
 namespace mpr {
+
+template <class Id, class T>
+using IdTable = IdVector<Id, T, TableAllocator<T>>;
 
 /// Records that come and go, addressed by id. A record that is taken again keeps its old content, and so its
 /// buffers. `take` may move all records.
@@ -35,13 +39,13 @@ class Pool {
   std::uint32_t extent() const { return static_cast<std::uint32_t>(records_.size()); }
 
  private:
-  IdVector<Id, T> records_;
+  IdTable<Id, T> records_;
   std::vector<Id> free_;
 };
 
 /// The entry for `id` in a table that runs beside a pool, which grows to hold it.
-template <class Id, class T>
-T& beside(IdVector<Id, T>& table, Id id) {
+template <class Id, class T, class Allocator>
+T& beside(IdVector<Id, T, Allocator>& table, Id id) {
   if (index_of(id) >= table.size()) table.resize(index_of(id) + std::size_t{1});
   return table[id];
 }

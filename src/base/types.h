@@ -24,13 +24,13 @@ template <class Id>
 inline constexpr Id none = static_cast<Id>(std::numeric_limits<std::uint32_t>::max());
 
 /// A vector indexed by one kind of id.
-template <class Id, class T>
-class IdVector : public std::vector<T> {
+template <class Id, class T, class Allocator = std::allocator<T>>
+class IdVector : public std::vector<T, Allocator> {
  public:
-  using std::vector<T>::vector;
+  using std::vector<T, Allocator>::vector;
 
-  T& operator[](Id id) { return std::vector<T>::operator[](index_of(id)); }
-  const T& operator[](Id id) const { return std::vector<T>::operator[](index_of(id)); }
+  T& operator[](Id id) { return std::vector<T, Allocator>::operator[](index_of(id)); }
+  const T& operator[](Id id) const { return std::vector<T, Allocator>::operator[](index_of(id)); }
 
   Id add(T value) {
     this->push_back(std::move(value));

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <memory>
 
+#include "base/table_allocator.h"
+
 namespace mpr {
 
 /// A growing array of plain records, in 16 bytes, that can be appended to without a branch: reserve room, write each
@@ -33,14 +35,19 @@ class Buffer {
   void clear() { size_ = 0; }
 
  private:
+  struct Release {
+    void operator()(T* items) const { release_table(items); }
+  };
+
   [[gnu::noinline]] void grow(std::uint32_t count) {
-    capacity_ = std::max({size_ + count, 2 * capacity_, 4U});
-    auto larger = std::make_unique_for_overwrite<T[]>(capacity_);
-    std::copy(begin(), end(), larger.get());
-    items_ = std::move(larger);
+    const std::uint32_t capacity = std::max({size_ + count, 2 * capacity_, 4U});
+    T* const larger = TableAllocator<T>().allocate(capacity);
+    std::uninitialized_copy(begin(), end(), larger);
+    items_.reset(larger);
+    capacity_ = capacity;
   }
 
-  std::unique_ptr<T[]> items_;
+  std::unique_ptr<T[], Release> items_;
   std::uint32_t size_ = 0;
   std::uint32_t capacity_ = 0;
 };

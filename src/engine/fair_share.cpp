@@ -16,11 +16,15 @@ FlowId FairShare::prepare(std::span<const Use> uses, Terms terms, double work, A
           .activity = activity,
           .first_hop = allocate_hops(hop_count),
           .hop_count = hop_count,
-          .state = Flow::State::prepared,
-          .penalty = terms.penalty};
+          .state = Flow::State::prepared};
+  beside(homes_, id) = none<ResourceId>;
+  beside(penalties_, id) = terms.penalty;
   const double per_penalty = 1 / terms.penalty;
   Hop* hop = hops_of(flow).data();
-  for (const Use& use : uses) *hop++ = {use.weight * per_penalty, use.resource, 0};
+  for (const Use& use : uses) {
+    *hop++ = {use.weight * per_penalty, use.resource, 0};
+    __builtin_prefetch(&resources_[use.resource]);
+  }
   return id;
 }
 
@@ -40,7 +44,7 @@ void FairShare::unsettle(FlowId id) {
 void FairShare::join(FlowId id, ResourceId home, double weight) {
   Flow& flow = flows_[id];
   Group& group = group_of(home);
-  flow.home = home;
+  homes_[id] = home;
   flow.home_weight = weight;
   group.home_weight += weight;
   flow.state = Flow::State::member;
@@ -51,19 +55,20 @@ void FairShare::join(FlowId id, ResourceId home, double weight) {
 }
 
 /// Takes the flow out of its heap, and works out what it has left to do.
-void FairShare::leave(Flow& flow) {
+void FairShare::leave(FlowId id) {
+  Flow& flow = flows_[id];
   if (flow.state == Flow::State::capped) {
     if (flow.cap > 0) flow.work = std::max(0.0, (capped_[flow.position].key - now_) * flow.cap);
     capped_.erase(flow.position, track_flows());
     if (bottlenecks_.enabled()) count_as_capped(flow, -1);
   } else if (flow.state == Flow::State::member) {
-    Group& group = group_of(flow.home);
+    Group& group = group_of(homes_[id]);
     flow.work = std::max(0.0, group.members[flow.position].key - clock_now(group));
     group.members.erase(flow.position, track_flows());
     group.home_weight -= flow.home_weight;
-    if (bottlenecks_.enabled()) bottlenecks_.count(flow.home, -1, now_);
+    if (bottlenecks_.enabled()) bottlenecks_.count(homes_[id], -1, now_);
   }
-  flow.home = none<ResourceId>;
+  homes_[id] = none<ResourceId>;
   flow.state = Flow::State::prepared;
 }
 
@@ -79,10 +84,9 @@ void FairShare::change_terms(FlowId id, Terms terms) {
   Flow& flow = flows_[id];
   const bool running = flow.state != Flow::State::prepared;
   if (running) stop(id);
-  const double ratio = terms.penalty / flow.penalty;
+  const double ratio = terms.penalty / std::exchange(penalties_[id], terms.penalty);
   for (Hop& hop : hops_of(flow)) hop.weight /= ratio;
   flow.work *= ratio;
-  flow.penalty = terms.penalty;
   flow.cap = terms.cap * terms.penalty;
   if (running) start(id);
 }
@@ -163,8 +167,7 @@ std::vector<FlowId> FairShare::flows() const {
 }
 
 double FairShare::share_of(FlowId id) const {
-  const Flow& flow = flows_[id];
-  return flow.state == Flow::State::prepared ? 0 : level_of(flow) / flow.penalty;
+  return flows_[id].state == Flow::State::prepared ? 0 : level_of(id) / penalties_[id];
 }
 
 }  // namespace mpr

@@ -103,7 +103,7 @@ class FairShare {
   HopId allocate_hops(std::uint32_t count);
   void unsettle(FlowId id);
   void join(FlowId id, ResourceId home, double weight);
-  void leave(Flow& flow);
+  void leave(FlowId id);
   void count_as_capped(const Flow& flow, int change);
   const Buffer<DueFlow>& end_flows_before(Seconds limit);
   void mark_stale(GroupId id);
@@ -114,8 +114,8 @@ class FairShare {
   Seconds date_of(const Group& group, double reading) const {
     return group.clock_date + (reading - group.clock) / resources_[group.resource].level;
   }
-  double level_of(const Flow& flow) const {
-    return flow.home == none<ResourceId> ? flow.cap : resources_[flow.home].level;
+  double level_of(FlowId id) const {
+    return homes_[id] == none<ResourceId> ? flows_[id].cap : resources_[homes_[id]].level;
   }
   auto track_flows() {
     return [this](FlowId id, std::uint32_t position) { flows_[id].position = position; };
@@ -125,7 +125,7 @@ class FairShare {
   template <class Entry>
   void shift_loads(std::span<Entry> entries, ResourceId home, double rise, double level);
   void raise_alarm(ResourceId id);
-  void add_to_row(const Flow& flow, std::int32_t sign);
+  void add_to_row(FlowId id, std::int32_t sign);
   void set_ceiling(Flow& flow, double level);
   void stop(FlowId id);
   void move(FlowId id, ResourceId home, double weight);
@@ -154,8 +154,12 @@ class FairShare {
   void disband_if_empty(Resource& resource);
 
   Seconds now_ = 0;
-  IdVector<ResourceId, Resource> resources_;
+  IdTable<ResourceId, Resource> resources_;
   Pool<FlowId, Flow> flows_;
+  /// The resource whose group each flow is in, or none. Apart from `flows_`, so that going through the thousands of
+  /// users of a link in an all-to-all stays within the cache.
+  IdTable<FlowId, ResourceId> homes_;
+  IdTable<FlowId, double> penalties_;
   Pool<GroupId, Group> groups_;
   Buffer<Hop> hops_;
   std::vector<Buffer<HopId>> free_hops_;  ///< Runs of hops, by their length.

@@ -41,10 +41,11 @@ inline void FairShare::raise_alarm(ResourceId id) {
 }
 
 /// Adds the flow's watched hops to the row of its group, or with a sign of -1 takes them out.
-inline void FairShare::add_to_row(const Flow& flow, std::int32_t sign) {
-  if (flow.home == none<ResourceId>) return;
-  Group& group = group_of(flow.home);
+inline void FairShare::add_to_row(FlowId id, std::int32_t sign) {
+  if (homes_[id] == none<ResourceId>) return;
+  Group& group = group_of(homes_[id]);
   if (!group.keeps_row) return;
+  const Flow& flow = flows_[id];
   RowEntry* end = group.row.room_for(flow.watched_count);
   for (const Hop& hop : watched_hops_of(flow)) *end++ = {sign * hop.weight, hop.resource, sign};
   group.row.end_at(end);
@@ -100,8 +101,8 @@ void FairShare::start(FlowId id) {
     join(id, home->resource, home->weight);
   }
   if (watched_count == 0) return;
-  shift_loads(watched_hops_of(flow), flow.home, level, level);
-  add_to_row(flow, 1);
+  shift_loads(watched_hops_of(flow), homes_[id], level, level);
+  add_to_row(id, 1);
 }
 
 /// Takes a running flow off its resources, and leaves it prepared with the work that remains.
@@ -118,27 +119,27 @@ void FairShare::stop(FlowId id) {
     // An idle resource forgets its rounding errors.
     resource.reserved = (resource.reserved - hop.weight * ceiling) * std::min(resource.users.size(), 1U);
   }
-  const double level = level_of(flow);
+  const double level = level_of(id);
   for (const Hop& hop : watched_hops_of(flow)) {
     Resource& resource = resources[index_of(hop.resource)];
     resource.load -= hop.weight * level;
     if ((resource.group != none<GroupId>) | is_relaxed(resource)) raise_alarm(hop.resource);
   }
-  add_to_row(flow, -1);
-  leave(flow);
+  add_to_row(id, -1);
+  leave(id);
 }
 
 /// Moves a running flow into the group of `home`, where it weighs `weight`; or with none, to its cap.
 void FairShare::move(FlowId id, ResourceId home, double weight) {
   Flow& flow = flows_[id];
   const double level = home == none<ResourceId> ? flow.cap : resources_[home].level;
-  shift_loads(watched_hops_of(flow), home, level - level_of(flow), level);
+  shift_loads(watched_hops_of(flow), home, level - level_of(id), level);
   if (level > flow.ceiling || level * slack < flow.ceiling) set_ceiling(flow, level);
-  add_to_row(flow, -1);
-  leave(flow);
+  add_to_row(id, -1);
+  leave(id);
   if (home == none<ResourceId>) return unsettle(id);
   join(id, home, weight);
-  add_to_row(flow, 1);
+  add_to_row(id, 1);
 }
 
 /// Gives the resource's group a new level, and tells the watched resources that its members cross.
@@ -149,7 +150,7 @@ void FairShare::spread_level(ResourceId id, double level) {
   const double rise = level - std::exchange(resources_[id].level, level);
   if (!group.keeps_row && group.members.size() >= members_for_a_row) {
     group.keeps_row = true;
-    for (const auto& member : group.members) add_to_row(flows_[member.item], 1);
+    for (const auto& member : group.members) add_to_row(member.item, 1);
   }
   if (group.keeps_row) {
     merge_row(group);
@@ -199,8 +200,8 @@ void FairShare::set_watched(ResourceId id, bool watched) {
   for (const User& user : resources_[id].users) {
     Flow& flow = flows_[user.flow];
     swap_hops(user.hop, HopId{index_of(flow.first_hop) + (watched ? flow.watched_count++ : --flow.watched_count)});
-    if (flow.home == none<ResourceId>) continue;
-    Group& group = group_of(flow.home);
+    if (homes_[user.flow] == none<ResourceId>) continue;
+    Group& group = group_of(homes_[user.flow]);
     if (!group.keeps_row) continue;
     group.row.push({sign * user.weight, id, sign});
     if (group.row.size() > 2 * group.merged + unmerged_allowance) merge_row(group);

@@ -79,10 +79,9 @@ inline void FairShare::find_rivals(ResourceId id, double least) {
   double load = 0;
   double highest = 0;
   for (const share::User& user : resource.users) {
-    const Flow& flow = flows_[user.flow];
-    const double level = level_of(flow);
+    const double level = level_of(user.flow);
     load += level * user.weight;
-    const double foreign = flow.home == id ? 0 : level;
+    const double foreign = homes_[user.flow] == id ? 0 : level;
     *end = {level, user.weight, user.flow};
     end += foreign > least;
     highest = std::max(highest, foreign > least ? 0 : foreign);

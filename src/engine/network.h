@@ -20,6 +20,9 @@ class Network {
   /// Throws Breakdown if there is no route, or a link of it is down.
   void transfer(HostId source, HostId destination, Bytes bytes, Activity activity);
 
+  /// Hints that such a transfer may follow.
+  void prefetch(HostId source, HostId destination) const { paths_.prefetch(source, destination); }
+
   /// The date of the next event.
   Seconds settle() { return std::min({shares_.settle(), latencies_.top_key(), fixed_.top_key()}); }
   /// Moves on to `now`, and adds the transfers that end before `limit` to `arrived`.

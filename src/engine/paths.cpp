@@ -9,40 +9,41 @@ namespace mpr {
 namespace {
 
 constexpr double crosstraffic_weight = 0.05;
-constexpr std::size_t fewest_path_entries = 64;
-/// A larger table would miss the processor's cache, which costs as much as working a path out again.
-constexpr std::size_t most_path_entries = std::size_t{1} << 16;
+constexpr std::size_t fewest_buckets = 64;
+/// The cache starts afresh at this size: a larger one costs more in memory traffic than working paths out again.
+constexpr std::size_t most_buckets = std::size_t{1} << 17;
+constexpr std::uint32_t most_cached_uses = 1U << 22;
 
 }  // namespace
 
 Paths::Paths(const Platform& platform, const IdVector<LinkId, Link>& links, const NetworkSettings& settings)
-    : platform_(platform), links_(links), settings_(settings), entries_(fewest_path_entries) {}
+    : platform_(platform), links_(links), settings_(settings), buckets_(fewest_buckets) {}
 
 void Paths::forget() {
-  std::ranges::fill(entries_, Entry{});
-  count_ = 0;
+  std::ranges::fill(buckets_, Bucket{});
+  entries_.clear();
   uses_.clear();
   routes_.clear();
 }
 
 void Paths::make_room() {
-  if (entries_.size() == most_path_entries) return forget();
-  for (const Entry& entry : std::exchange(entries_, std::vector<Entry>(4 * entries_.size()))) {
-    if (entry.key != no_key) place_of(entry.key) = entry;
+  if (uses_.size() > most_cached_uses) return forget();
+  if (2 * std::size_t{entries_.size()} < buckets_.size()) return;
+  if (buckets_.size() == most_buckets) return forget();
+  for (const Bucket& bucket : std::exchange(buckets_, Buckets(2 * buckets_.size()))) {
+    if (bucket.key != no_key) bucket_of(bucket.key) = bucket;
   }
 }
 
-const Paths::Entry& Paths::add(std::uint64_t key, HostId source, HostId destination) {
-  if (2 * count_ == entries_.size()) make_room();
+const Paths::Bucket& Paths::add(HostId source, HostId destination) {
+  make_room();
   find_route(source, destination);
-  Entry path{.key = key,
-             .first_use = static_cast<std::uint32_t>(uses_.size()),
-             .first_link = static_cast<std::uint32_t>(routes_.size()),
-             .link_count = static_cast<std::uint32_t>(route_.links.size())};
+  const Bucket bucket{key_of(source, destination), entries_.size(), uses_.size()};
+  Entry path{.first_link = routes_.size(), .link_count = static_cast<std::uint32_t>(route_.links.size())};
   for (const LinkId link : route_.links) {
     path.latency += links_[link].latency;
     path.narrowest = std::min(path.narrowest, links_[link].bandwidth);
-    routes_.push_back(link);
+    routes_.push(link);
   }
   path.latency += route_.extra_latency;
   if (route_.links.empty() && path.latency == 0) {
@@ -56,12 +57,12 @@ const Paths::Entry& Paths::add(std::uint64_t key, HostId source, HostId destinat
     for (const LinkId link : route_.links) path.penalty += settings_.weight_s / links_[link].bandwidth;
   }
 
-  add_uses(path.first_use, 1);
+  add_uses(bucket.first_use, 1);
   if (settings_.crosstraffic) {
     find_route(destination, source);
-    add_uses(path.first_use, crosstraffic_weight);
+    add_uses(bucket.first_use, crosstraffic_weight);
   }
-  const std::span uses = std::span(uses_).subspan(path.first_use);
+  const std::span uses = std::span(uses_).subspan(bucket.first_use);
   const auto fatpipes =
       std::ranges::partition(uses, [this](auto use) { return !links_[link_of(use.resource)].fatpipe; });
   for (const FairShare::Use& use : fatpipes) {
@@ -70,8 +71,8 @@ const Paths::Entry& Paths::add(std::uint64_t key, HostId source, HostId destinat
   }
   path.use_count = static_cast<std::uint32_t>(uses.size());
   path.shared_count = static_cast<std::uint32_t>(uses.size() - fatpipes.size());
-  ++count_;
-  return place_of(key) = path;
+  entries_.push(path);
+  return bucket_of(bucket.key) = bucket;
 }
 
 void Paths::find_route(HostId source, HostId destination) {
@@ -82,12 +83,12 @@ void Paths::find_route(HostId source, HostId destination) {
   }
 }
 
-void Paths::add_uses(std::size_t first_use, double weight) {
+void Paths::add_uses(std::uint32_t first_use, double weight) {
   for (const LinkId link : route_.links) {
     const std::span uses = std::span(uses_).subspan(first_use);
     const auto use = std::ranges::find(uses, resource_of(link), &FairShare::Use::resource);
     if (use == uses.end()) {
-      uses_.push_back({resource_of(link), weight});
+      uses_.push({resource_of(link), weight});
     } else {
       use->weight = links_[link].fatpipe ? std::max(use->weight, weight) : use->weight + weight;
     }

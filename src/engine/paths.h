@@ -3,7 +3,6 @@
 #include <bit>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "engine/fair_share.h"
 #include "platform/platform.h"
@@ -36,16 +35,24 @@ class Paths {
 
   /// Throws Breakdown if there is no route.
   Path between(HostId source, HostId destination) {
-    const std::uint64_t key = std::uint64_t{index_of(source)} << 32 | index_of(destination);
-    const Entry* found = &place_of(key);
-    const Entry& entry = found->key == key ? *found : add(key, source, destination);
+    const std::uint64_t key = key_of(source, destination);
+    const Bucket* found = &bucket_of(key);
+    const Bucket& bucket = found->key == key ? *found : add(source, destination);
+    const Entry& entry = entries_[bucket.entry];
     return {entry.latency,
             entry.penalty,
             entry.narrowest,
             entry.fatpipe_cap,
-            {uses_.data() + entry.first_use, entry.use_count},
+            {uses_.begin() + bucket.first_use, entry.use_count},
             entry.shared_count,
-            {routes_.data() + entry.first_link, entry.link_count}};
+            {routes_.begin() + entry.first_link, entry.link_count}};
+  }
+
+  /// Starts fetching a path that will soon be asked for.
+  void prefetch(HostId source, HostId destination) const {
+    const Bucket& bucket = buckets_[first_place_of(key_of(source, destination))];
+    __builtin_prefetch(entries_.begin() + bucket.entry);
+    __builtin_prefetch(uses_.begin() + bucket.first_use);
   }
 
   /// For when a link's figures have changed.
@@ -54,37 +61,49 @@ class Paths {
  private:
   static constexpr std::uint64_t no_key = ~std::uint64_t{0};
 
-  struct Entry {
+  /// Says where both parts of a path are, so that they come from memory side by side.
+  struct Bucket {
     std::uint64_t key = no_key;
+    std::uint32_t entry = 0;
+    std::uint32_t first_use = 0;
+  };
+  using Buckets = std::vector<Bucket, TableAllocator<Bucket>>;
+
+  struct Entry {
     Seconds latency = 0;
     double penalty = 1;
     double narrowest = unbounded;
     double fatpipe_cap = unbounded;
-    std::uint32_t first_use = 0;
     std::uint32_t use_count = 0;
     std::uint32_t shared_count = 0;
     std::uint32_t first_link = 0;
     std::uint32_t link_count = 0;
   };
 
-  /// The key's entry, or the free one that it would take.
-  Entry& place_of(std::uint64_t key) {
-    std::size_t place = (key * 0x9e3779b97f4a7c15) >> (64 - std::countr_zero(entries_.size()));
-    while (entries_[place].key != key && entries_[place].key != no_key) place = (place + 1) & (entries_.size() - 1);
-    return entries_[place];
+  static std::uint64_t key_of(HostId source, HostId destination) {
+    return std::uint64_t{index_of(source)} << 32 | index_of(destination);
   }
-  const Entry& add(std::uint64_t key, HostId source, HostId destination);
+  std::size_t first_place_of(std::uint64_t key) const {
+    return ((key ^ key >> 29) * 0x9e3779b97f4a7c15) >> (64 - std::countr_zero(buckets_.size()));
+  }
+  /// The key's bucket, or the free one that it would take.
+  Bucket& bucket_of(std::uint64_t key) {
+    std::size_t place = first_place_of(key);
+    while (buckets_[place].key != key && buckets_[place].key != no_key) place = (place + 1) & (buckets_.size() - 1);
+    return buckets_[place];
+  }
+  const Bucket& add(HostId source, HostId destination);
   void make_room();
   void find_route(HostId source, HostId destination);
-  void add_uses(std::size_t first_use, double weight);
+  void add_uses(std::uint32_t first_use, double weight);
 
   const Platform& platform_;
   const IdVector<LinkId, Link>& links_;
   const NetworkSettings& settings_;
-  std::vector<Entry> entries_;  ///< A hash table that is at most half full.
-  std::size_t count_ = 0;
-  std::vector<FairShare::Use> uses_;
-  std::vector<LinkId> routes_;
+  Buckets buckets_;  ///< A hash table that is at most half full.
+  Buffer<Entry> entries_;
+  Buffer<FairShare::Use> uses_;
+  Buffer<LinkId> routes_;
   Route route_;
 };
 

@@ -37,9 +37,9 @@ struct User {
   HopId hop;
 };
 
-/// A link or a host, in one cache line. While the ceilings of its flows fit its capacity it cannot hold any of them
+/// A link or a host. While the ceilings of its flows fit its capacity it cannot hold any of them
 /// back, and is not told when their levels change. Otherwise it is *watched*.
-struct alignas(64) Resource {
+struct Resource {
   double limit = 0;            ///< Its capacity, and a margin for rounding.
   double reserved = 0;         ///< The load if every flow ran at its ceiling.
   double load = 0;             ///< Right only while watched.
@@ -70,11 +70,11 @@ struct Flow {
   HopId first_hop{};
   std::uint32_t hop_count = 0;
   std::uint32_t watched_count = 0;  ///< The hops on watched resources come first.
-  ResourceId home = none<ResourceId>;
   std::uint32_t position = not_queued;
   State state = State::unused;
-  double penalty = 1;
 };
+
+static_assert(sizeof(Resource) == 64 && sizeof(Flow) == 64, "each is meant to fill one cache line");
 
 /// Some members of a group on one watched resource; with negative figures, some that have left it.
 struct RowEntry {

@@ -14,6 +14,7 @@ Mailboxes::Mailboxes(const MpiSettings& settings, const Program& program, std::s
       eager_(settings.eager_below > 0 ? placement.size() : 0) {}
 
 Mailboxes::Posted Mailboxes::send(const Post& post, RequestId request) {
+  prefetch_path(post.envelope);
   Mailbox& mailbox = mailbox_of(post);
   if (const MessageId id = mailbox.receives.find(messages_, post.envelope); id != none<MessageId>) {
     mailbox.receives.erase(messages_, id);
@@ -33,6 +34,7 @@ Mailboxes::Posted Mailboxes::send(const Post& post, RequestId request) {
 }
 
 Mailboxes::Posted Mailboxes::receive(const Post& post, RequestId request) {
+  prefetch_path(post.envelope);
   Mailbox& mailbox = mailbox_of(post);
   MessageId id = settings_.queue_by_own_size ? mailbox.sends.find(messages_, post.envelope) : find_send(post.envelope);
   if (id == none<MessageId>) {

@@ -62,6 +62,11 @@ class Mailboxes {
     const bool apart = settings_.queue_by_own_size && post.bytes < settings_.eager_below;
     return (apart ? eager_ : ordinary_)[static_cast<std::size_t>(post.envelope.destination)];
   }
+  /// Lets the path come from memory while the queue is searched.
+  void prefetch_path(const Envelope& envelope) const {
+    if (envelope.source == any_source) return;
+    engine_.network().prefetch(placement_[envelope.source], placement_[envelope.destination]);
+  }
   void depart(MessageId id);
   void report_misfit(const Post& send, const Post& receive) const;
 

@@ -60,6 +60,7 @@ class Replayer {
   Turn begin_exchange(Strand& strand);
   Turn post_send(Strand& strand);
   Turn post_receive(Strand& strand);
+  void prefetch_partner(Rank rank, RequestId request);
   void keep(Strand& strand, RequestId id);
   Turn keep_nothing(Strand& strand);
   Turn pay(Strand& strand, SizeTable Overheads::* overhead, const Post& send);

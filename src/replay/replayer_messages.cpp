@@ -30,6 +30,7 @@ Replayer::Turn Replayer::post_send(Strand& strand) {
   const RequestId request = detached ? none<RequestId> : requests_.make(id_of(strand), Request::Kind::send);
   const Mailboxes::Posted posted = mailboxes_.send(strand.send, request);
   keep(strand, request);
+  if (posted.matched) prefetch_partner(strand.send.envelope.destination, mailboxes_[posted.message].receive);
   ++result_.progress.messages;
   if (!sends_under_way_.empty()) ++sends_under_way_[strand.rank];
   if (audience_.present()) audience_.posted(posted, Role::sender);
@@ -41,11 +42,20 @@ Replayer::Turn Replayer::post_send(Strand& strand) {
 Replayer::Turn Replayer::post_receive(Strand& strand) {
   const RequestId request = requests_.make(id_of(strand), Request::Kind::receive);
   const Mailboxes::Posted posted = mailboxes_.receive(strand.receive, request);
+  const Message& message = mailboxes_[posted.message];
+  if (message.send != none<RequestId>) prefetch_partner(message.post.envelope.source, message.send);
   requests_[request].message = posted.message;
-  requests_[request].done = mailboxes_[posted.message].arrived;
+  requests_[request].done = message.arrived;
   keep(strand, request);
   if (audience_.present()) audience_.posted(posted, Role::receiver);
   return Turn::steps;
+}
+
+/// The side that posted first has long left the cache, and is needed when the message arrives.
+void Replayer::prefetch_partner(Rank rank, RequestId request) {
+  __builtin_prefetch(&requests_[request]);
+  __builtin_prefetch(&strands_[strand_of(rank)]);
+  __builtin_prefetch(&ranks_[rank]);
 }
 
 /// None stands for a post with nothing to wait for, which still takes its place among those that can be named.

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+
+namespace mpr {
+
+/// Memory that is aligned to a cache line and, if large, backed by huge pages where the system has them.
+/// Throws std::bad_alloc.
+void* allocate_table(std::size_t bytes);
+void release_table(void* table) noexcept;
+
+/// For tables that are read all over: with small pages a large replay keeps missing the TLB.
+template <class T>
+struct TableAllocator {
+  using value_type = T;
+
+  TableAllocator() = default;
+  template <class Other>
+  explicit TableAllocator(const TableAllocator<Other>& /*other*/) {}
+
+  T* allocate(std::size_t count) { return static_cast<T*>(allocate_table(count * sizeof(T))); }
+  void deallocate(T* table, std::size_t /*count*/) noexcept { release_table(table); }
+  bool operator==(const TableAllocator&) const = default;
+};
+
+}  // namespace mpr
