@@ -7,9 +7,9 @@
 
 namespace mpr {
 
-FlowId FairShare::prepare(std::span<const Use> uses, Terms terms, double work, Activity activity) {
+FlowId FairShare::prepare(Uses uses, Terms terms, double work, Activity activity) {
   const FlowId id = flows_.take();
-  const auto hop_count = static_cast<std::uint32_t>(uses.size());
+  const auto hop_count = static_cast<std::uint32_t>(uses.resources.size());
   Flow& flow = flows_[id];
   flow = {.cap = terms.cap * terms.penalty,
           .work = work * terms.penalty,
@@ -21,9 +21,9 @@ FlowId FairShare::prepare(std::span<const Use> uses, Terms terms, double work, A
   beside(penalties_, id) = terms.penalty;
   const double per_penalty = 1 / terms.penalty;
   Hop* hop = hops_of(flow).data();
-  for (const Use& use : uses) {
-    *hop++ = {use.weight * per_penalty, use.resource, 0};
-    __builtin_prefetch(&resources_[use.resource]);
+  for (const ResourceId resource : uses.resources) {
+    *hop++ = {*uses.weights++ * per_penalty, resource, 0};
+    __builtin_prefetch(&resources_[resource]);
   }
   return id;
 }

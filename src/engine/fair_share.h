@@ -18,9 +18,10 @@ using share::ResourceId;
 /// It repairs the last solution instead of solving again, so a change costs only as much as it really alters.
 class FairShare {
  public:
-  struct Use {
-    ResourceId resource{};
-    double weight = 1;
+  /// The resources that a flow uses, each once, and the load that a unit of its share puts on each.
+  struct Uses {
+    std::span<const ResourceId> resources;
+    const double* weights;
   };
 
   /// Shares rise in inverse proportion to `penalty`, up to `cap`.
@@ -35,9 +36,8 @@ class FairShare {
     return resources_.add({.limit = capacity * (1 + rounding)});
   }
 
-  /// A flow that ends once its share, over time, adds up to `work`. It uses each resource once, and takes no share
-  /// until it is started.
-  FlowId prepare(std::span<const Use> uses, Terms terms, double work, Activity activity);
+  /// A flow that ends once its share, over time, adds up to `work`. It takes no share until it is started.
+  FlowId prepare(Uses uses, Terms terms, double work, Activity activity);
   void start(FlowId id);
   void change_terms(FlowId id, Terms terms);
   /// Must be followed by `change_terms` for every flow that uses the resource.

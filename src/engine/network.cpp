@@ -33,15 +33,16 @@ void Network::transfer(HostId source, HostId destination, Bytes bytes, Activity 
   const Bytes size = bytes + settings_.envelope;
   if (size != factors_.size) factors_ = {size, settings_.latency_factor.at(size), settings_.bandwidth_factor.at(size)};
   // Between Vivaldi hosts there may be latency alone.
-  if (path.route.empty()) return fixed_.push(now_ + path.latency * factors_.latency, activity);
+  if (path.links.empty()) return fixed_.push(now_ + path.shape.latency * factors_.latency, activity);
 
   const double factor = factors_.bandwidth;
   const bool scales_cap = settings_.factor_scope == NetworkSettings::FactorScope::cap;
-  const Transfer transfer{source, destination, path.latency, path.penalty, path.narrowest * (scales_cap ? factor : 1)};
+  const Transfer transfer{source, destination, path.shape.latency, path.shape.penalty,
+                          path.shape.narrowest * (scales_cap ? factor : 1)};
   const double work = static_cast<double>(size) / (scales_cap ? 1 : factor);
   const FlowId flow = shares_.prepare(path.shared_uses(), terms_of(transfer, path), work, activity);
-  if (path.latency > 0) {
-    latencies_.push(now_ + path.latency * factors_.latency, flow);
+  if (path.shape.latency > 0) {
+    latencies_.push(now_ + path.shape.latency * factors_.latency, flow);
   } else {
     shares_.start(flow);
   }
@@ -53,7 +54,7 @@ FairShare::Terms Network::terms_of(const Transfer& transfer, const Path& path) c
   double cap = transfer.bandwidth_cap;
   if (transfer.latency > 0 && settings_.tcp_gamma > 0)
     cap = std::min(cap, settings_.tcp_gamma / (2 * transfer.latency));
-  return {.penalty = transfer.penalty, .cap = std::min(cap / transfer.divisor, path.fatpipe_cap)};
+  return {.penalty = transfer.penalty, .cap = std::min(cap / transfer.divisor, path.shape.fatpipe_cap)};
 }
 
 void Network::relieve_neighbours() {
@@ -93,8 +94,8 @@ void Network::apply(const Timeline& timeline, double value) {
 }
 
 bool Network::crosses(HostId source, HostId destination, LinkId link) {
-  const std::span uses = paths_.between(source, destination).uses;
-  return std::ranges::find(uses, resource_of(link), &FairShare::Use::resource) != uses.end();
+  const std::span links = paths_.between(source, destination).links;
+  return std::ranges::find(links, resource_of(link)) != links.end();
 }
 
 std::vector<FlowId> Network::flows_over(LinkId link) {
@@ -115,8 +116,8 @@ void Network::change_link(LinkId link, const Link& changed) {
   for (const FlowId flow : flows_over(link)) {
     Transfer& transfer = transfers_[flow];
     const Path path = paths_.between(transfer.source, transfer.destination);
-    transfer.latency = transfer.latency + more_latency > 0 ? transfer.latency + more_latency : path.latency;
-    transfer.penalty = transfer.penalty + more_penalty > 0 ? transfer.penalty + more_penalty : path.penalty;
+    transfer.latency = transfer.latency + more_latency > 0 ? transfer.latency + more_latency : path.shape.latency;
+    transfer.penalty = transfer.penalty + more_penalty > 0 ? transfer.penalty + more_penalty : path.shape.penalty;
     shares_.change_terms(flow, terms_of(transfer, path));
   }
 }
@@ -136,16 +137,16 @@ void Network::check_links(HostId source, HostId destination) {
 
 std::span<const LinkId> Network::route(HostId source, HostId destination) {
   if (settings_.sharing == NetworkSettings::Sharing::none) return {};
-  return paths_.between(source, destination).route;
+  return paths_.route(source, destination);
 }
 
 void Network::add_usage(std::unordered_map<std::uint32_t, double>& by_link) {
   for (const FlowId flow : shares_.flows()) {
     const double share = shares_.share_of(flow);
     if (share == 0) continue;
-    for (const FairShare::Use& use : paths_.between(transfers_[flow].source, transfers_[flow].destination).uses) {
-      by_link[index_of(use.resource)] += share * use.weight;
-    }
+    const Path path = paths_.between(transfers_[flow].source, transfers_[flow].destination);
+    for (std::size_t use = 0; use < path.links.size(); ++use)
+      by_link[index_of(path.links[use])] += share * path.shape.weights[use];
   }
 }
 

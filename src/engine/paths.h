@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "engine/fair_share.h"
 #include "platform/platform.h"
@@ -10,24 +11,31 @@
 
 namespace mpr {
 
-/// All that the network model needs to know of the way from one host to another. Its spans last until the next
-/// path is asked for.
-struct Path {
+/// All that the network model needs to know of a route, but for which links it takes.
+struct PathShape {
   Seconds latency = 0;
   double penalty = 1;
-  double narrowest = unbounded;          ///< The route's smallest bandwidth.
-  double fatpipe_cap = unbounded;        ///< The share at which a fat pipe is full.
-  std::span<const FairShare::Use> uses;  ///< The shared links, then the fat pipes; cross-traffic included.
+  double narrowest = unbounded;    ///< The route's smallest bandwidth; unbounded if it has no link.
+  double fatpipe_cap = unbounded;  ///< The share at which a fat pipe is full.
   std::size_t shared_count = 0;
-  std::span<const LinkId> route;
+  std::vector<double> weights;  ///< On the shared links, then on the fat pipes; cross-traffic included.
 
-  std::span<const FairShare::Use> shared_uses() const { return uses.first(shared_count); }
+  bool operator==(const PathShape&) const = default;
+};
+
+/// The way from one host to another. It lasts until the next is asked for.
+struct Path {
+  const PathShape& shape;
+  std::span<const ResourceId> links;  ///< In the order of the shape's weights.
+
+  FairShare::Uses shared_uses() const { return {links.first(shape.shared_count), shape.weights.data()}; }
 };
 
 inline ResourceId resource_of(LinkId link) { return static_cast<ResourceId>(index_of(link)); }
 inline LinkId link_of(ResourceId resource) { return static_cast<LinkId>(index_of(resource)); }
 
 /// Works out paths, and remembers the recent ones: most programs talk to the same few partners again and again.
+/// A cluster's paths have only a few shapes, so that one costs little more memory than its list of links.
 class Paths {
  public:
   /// `links` are the platform's, with their present figures.
@@ -38,22 +46,17 @@ class Paths {
     const std::uint64_t key = key_of(source, destination);
     const Bucket* found = &bucket_of(key);
     const Bucket& bucket = found->key == key ? *found : add(source, destination);
-    const Entry& entry = entries_[bucket.entry];
-    return {entry.latency,
-            entry.penalty,
-            entry.narrowest,
-            entry.fatpipe_cap,
-            {uses_.begin() + bucket.first_use, entry.use_count},
-            entry.shared_count,
-            {routes_.begin() + entry.first_link, entry.link_count}};
+    const PathShape& shape = shapes_[bucket.shape];
+    return {shape, {path_links_.begin() + bucket.first_link, shape.weights.size()}};
   }
 
   /// Starts fetching a path that will soon be asked for.
   void prefetch(HostId source, HostId destination) const {
-    const Bucket& bucket = buckets_[first_place_of(key_of(source, destination))];
-    __builtin_prefetch(entries_.begin() + bucket.entry);
-    __builtin_prefetch(uses_.begin() + bucket.first_use);
+    __builtin_prefetch(&buckets_[first_place_of(key_of(source, destination))]);
   }
+
+  /// The links in travel order, without the way back. Valid until the next call of anything here.
+  std::span<const LinkId> route(HostId source, HostId destination);
 
   /// For when a link's figures have changed.
   void forget();
@@ -61,23 +64,16 @@ class Paths {
  private:
   static constexpr std::uint64_t no_key = ~std::uint64_t{0};
 
-  /// Says where both parts of a path are, so that they come from memory side by side.
   struct Bucket {
     std::uint64_t key = no_key;
-    std::uint32_t entry = 0;
-    std::uint32_t first_use = 0;
+    std::uint32_t shape = 0;
+    std::uint32_t first_link = 0;
   };
   using Buckets = std::vector<Bucket, TableAllocator<Bucket>>;
 
-  struct Entry {
-    Seconds latency = 0;
-    double penalty = 1;
-    double narrowest = unbounded;
-    double fatpipe_cap = unbounded;
-    std::uint32_t use_count = 0;
-    std::uint32_t shared_count = 0;
-    std::uint32_t first_link = 0;
-    std::uint32_t link_count = 0;
+  struct Use {
+    LinkId link;
+    double weight;
   };
 
   static std::uint64_t key_of(HostId source, HostId destination) {
@@ -94,17 +90,22 @@ class Paths {
   }
   const Bucket& add(HostId source, HostId destination);
   void make_room();
-  void find_route(HostId source, HostId destination);
-  void add_uses(std::uint32_t first_use, double weight);
+  void measure_route(HostId source, HostId destination);
+  void add_uses(std::span<const LinkId> route, double weight);
+  std::uint32_t number_of_shape();
 
   const Platform& platform_;
   const IdVector<LinkId, Link>& links_;
   const NetworkSettings& settings_;
   Buckets buckets_;  ///< A hash table that is at most half full.
-  Buffer<Entry> entries_;
-  Buffer<FairShare::Use> uses_;
-  Buffer<LinkId> routes_;
+  std::size_t path_count_ = 0;
+  std::vector<PathShape> shapes_;
+  Buffer<ResourceId> path_links_;
+
+  // The path being worked out.
   Route route_;
+  PathShape shape_;
+  std::vector<Use> uses_;
 };
 
 }  // namespace mpr

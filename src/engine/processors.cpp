@@ -18,8 +18,8 @@ void Processors::share(HostId host, Flops flops, Activity activity) {
   State& state = hosts_[host];
   if (state.resource == none<ResourceId>)
     state.resource = shares_.add_resource(state.speed * platform_.hosts()[host].cores);
-  const FairShare::Use use{state.resource};
-  const FlowId flow = shares_.prepare({&use, 1}, {.cap = state.speed}, flops, activity);
+  const double weight = 1;
+  const FlowId flow = shares_.prepare({{&state.resource, 1}, &weight}, {.cap = state.speed}, flops, activity);
   beside(host_of_, flow) = host;
   shares_.start(flow);
 }

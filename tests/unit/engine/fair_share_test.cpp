@@ -9,10 +9,13 @@
 namespace mpr {
 namespace {
 
-using Uses = std::vector<FairShare::Use>;
+struct Use {
+  ResourceId resource{};
+  double weight = 1;
+};
 
 struct PlainFlow {
-  Uses uses;
+  std::vector<Use> uses;
   FairShare::Terms terms;
   double work = 0;
 };
@@ -50,7 +53,13 @@ class FairShareTest : public testing::Test {
   }
 
   FlowId start(const PlainFlow& flow) {
-    const FlowId id = solver.prepare(flow.uses, flow.terms, flow.work, {});
+    std::vector<ResourceId> resources;
+    std::vector<double> weights;
+    for (const Use& use : flow.uses) {
+      resources.push_back(use.resource);
+      weights.push_back(use.weight);
+    }
+    const FlowId id = solver.prepare({resources, weights.data()}, flow.terms, flow.work, {});
     solver.start(id);
     running[id] = flow;
     return id;
