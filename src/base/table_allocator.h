@@ -4,6 +4,8 @@
 
 namespace mpr {
 
+inline constexpr std::size_t cache_line = 64;
+
 /// Memory that is aligned to a cache line and, if large, backed by huge pages where the system has them.
 /// Throws std::bad_alloc.
 void* allocate_table(std::size_t bytes);

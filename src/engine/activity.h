@@ -5,7 +5,7 @@
 
 #include "base/diagnostic.h"
 #include "base/types.h"
-#include "engine/heap.h"
+#include "engine/timer_queue.h"
 
 namespace mpr {
 
@@ -25,8 +25,8 @@ struct Completion {
 };
 
 /// Moves the timers that are due before `limit` to `ended`.
-inline void take_due(Heap<Activity>& timers, Seconds limit, std::vector<Completion>& ended) {
-  while (timers.top_key() < limit) {
+inline void take_due(TimerQueue<Activity>& timers, Seconds limit, std::vector<Completion>& ended) {
+  while (timers.next_date() < limit) {
     const auto [due, activity] = timers.pop();
     ended.push_back({due, activity});
   }

@@ -10,15 +10,23 @@ namespace mpr {
 FlowId FairShare::prepare(Uses uses, Terms terms, double work, Activity activity) {
   const FlowId id = flows_.take();
   const auto hop_count = static_cast<std::uint32_t>(uses.resources.size());
+  if (index_of(id) == homes_.size()) {
+    homes_.push_back(none<ResourceId>);
+    penalties_.push_back(0);
+  }
   Flow& flow = flows_[id];
-  flow = {.cap = terms.cap * terms.penalty,
-          .work = work * terms.penalty,
-          .activity = activity,
-          .first_hop = allocate_hops(hop_count),
-          .hop_count = hop_count,
-          .state = Flow::State::prepared};
-  beside(homes_, id) = none<ResourceId>;
-  beside(penalties_, id) = terms.penalty;
+  if (flow.hop_room < hop_count) {
+    // Doubling bounds the room that records leave behind.
+    flow.hop_room = std::max(hop_count, 2 * flow.hop_room);
+    flow.first_hop = HopId{hops_.size()};
+    hops_.end_at(hops_.room_for(flow.hop_room) + flow.hop_room);
+  }
+  flow.cap = terms.cap * terms.penalty;
+  flow.work = work * terms.penalty;
+  flow.activity = activity;
+  flow.hop_count = hop_count;
+  flow.state = Flow::State::prepared;
+  penalties_[id] = terms.penalty;
   const double per_penalty = 1 / terms.penalty;
   Hop* hop = hops_of(flow).data();
   for (const ResourceId resource : uses.resources) {
@@ -28,12 +36,11 @@ FlowId FairShare::prepare(Uses uses, Terms terms, double work, Activity activity
   return id;
 }
 
-FairShare::HopId FairShare::allocate_hops(std::uint32_t count) {
-  if (count >= free_hops_.size()) free_hops_.resize(count + 1);
-  if (!free_hops_[count].empty()) return free_hops_[count].pop();
-  const auto first = static_cast<HopId>(hops_.size());
-  hops_.end_at(hops_.room_for(count) + count);
-  return first;
+void FairShare::settle_at_cap(FlowId id) {
+  Flow& flow = flows_[id];
+  flow.state = Flow::State::capped;
+  capped_.push(flow.cap > 0 ? now_ + flow.work / flow.cap : unbounded, id, track_flows());
+  if (bottlenecks_.enabled()) count_as_capped(flow, 1);
 }
 
 void FairShare::unsettle(FlowId id) {
@@ -118,9 +125,7 @@ const Buffer<FairShare::DueFlow>& FairShare::end_flows_before(Seconds limit) {
   });
   for (const DueFlow& due : due_) {
     stop(due.id);
-    Flow& flow = flows_[due.id];
-    flow.state = Flow::State::unused;
-    free_hops_[flow.hop_count].push(flow.first_hop);
+    flows_[due.id].state = Flow::State::unused;
     flows_.release(due.id);
   }
   return due_;
@@ -134,11 +139,7 @@ void FairShare::mark_stale(GroupId id) {
 /// Heaps learn of a repair only once it is over, as most flows and groups change several times on the way.
 void FairShare::update_due_dates() {
   for (const FlowId id : unsettled_) {
-    Flow& flow = flows_[id];
-    if (flow.state != Flow::State::unsettled) continue;
-    flow.state = Flow::State::capped;
-    capped_.push(flow.cap > 0 ? now_ + flow.work / flow.cap : unbounded, id, track_flows());
-    if (bottlenecks_.enabled()) count_as_capped(flow, 1);
+    if (flows_[id].state == Flow::State::unsettled) settle_at_cap(id);
   }
   unsettled_.clear();
 

@@ -30,7 +30,10 @@ class FairShare {
     double cap = unbounded;
   };
 
-  void reserve_resources(std::size_t count) { resources_.reserve(count); }
+  void reserve_resources(std::size_t count) {
+    resources_.reserve(count);
+    place_in_row_.reserve(count);
+  }
   ResourceId add_resource(double capacity) {
     place_in_row_.push_back(0);
     return resources_.add({.limit = capacity * (1 + rounding)});
@@ -98,10 +101,9 @@ class FairShare {
 
   // fair_share.cpp: a flow's life, and the clocks.
   std::span<Hop> hops_of(const Flow& flow) { return {hops_.begin() + index_of(flow.first_hop), flow.hop_count}; }
-  std::span<Hop> watched_hops_of(const Flow& flow) { return hops_of(flow).first(flow.watched_count); }
   Group& group_of(ResourceId id) { return groups_[resources_[id].group]; }
-  HopId allocate_hops(std::uint32_t count);
   void unsettle(FlowId id);
+  void settle_at_cap(FlowId id);
   void join(FlowId id, ResourceId home, double weight);
   void leave(FlowId id);
   void count_as_capped(const Flow& flow, int change);
@@ -122,9 +124,10 @@ class FairShare {
   }
 
   // fair_share_loads.cpp: the loads on resources, and the rows of groups.
-  template <class Entry>
-  void shift_loads(std::span<Entry> entries, ResourceId home, double rise, double level);
-  void raise_alarm(ResourceId id);
+  class LoadShift;
+  template <class Visit>
+  void for_watched_hops(const Flow& flow, Visit visit);
+  void shift_loads(FlowId id, ResourceId home, double rise, double level);
   void add_to_row(FlowId id, std::int32_t sign);
   void set_ceiling(Flow& flow, double level);
   void stop(FlowId id);
@@ -133,7 +136,6 @@ class FairShare {
   void adjust_ceilings(Group& group, double level);
   void merge_row(Group& group);
   void set_watched(ResourceId id, bool watched);
-  void swap_hops(HopId a, HopId b);
   static bool is_overloaded(const Resource& resource) {
     return (resource.watched ? resource.load : resource.reserved) > resource.limit;
   }
@@ -162,8 +164,7 @@ class FairShare {
   IdTable<FlowId, double> penalties_;
   Pool<GroupId, Group> groups_;
   Buffer<Hop> hops_;
-  std::vector<Buffer<HopId>> free_hops_;  ///< Runs of hops, by their length.
-  Heap<FlowId> capped_;                   ///< By due date.
+  Heap<FlowId> capped_;  ///< By due date.
   Heap<GroupId> groups_by_due_;
 
   Buffer<ResourceId> alarmed_;  ///< Dirty, and not yet in `to_repair_`.

@@ -1,6 +1,7 @@
 // The loads that flows put on resources in FairShare, and the rows that sum them up by group.
 
 #include <algorithm>
+#include <bit>
 #include <cassert>
 
 #include "engine/fair_share.h"
@@ -15,29 +16,70 @@ namespace {
 /// From this size a group keeps a row. Below it, going through the members is cheaper than keeping the row.
 constexpr std::size_t members_for_a_row = 12;
 
-}  // namespace
+constexpr std::uint32_t last_hop_bit = 31;
 
-/// The flows of `entries` that belong to `home` have gone up by `rise`, to `level`.
-/// Whether a resource needs a repair cannot be predicted, so it is decided without a branch.
-template <class Entry>
-inline void FairShare::shift_loads(std::span<Entry> entries, ResourceId home, double rise, double level) {
-  Resource* const resources = resources_.data();
-  ResourceId* alarmed = alarmed_.room_for(static_cast<std::uint32_t>(entries.size()));
-  for (const Entry& entry : entries) {
-    const ResourceId id = entry.resource;
-    Resource& resource = resources[index_of(id)];
-    resource.load += entry.weight * rise;
-    resource.highest_foreign = std::max(resource.highest_foreign, id == home ? 0 : level);
-    const bool alarming = (resource.group != none<GroupId>) | (resource.load > resource.limit);
-    *alarmed = id;
-    alarmed += alarming & !resource.dirty;
-    resource.dirty |= alarming;
-  }
-  alarmed_.end_at(alarmed);
+/// Adds the resource to the alarmed ones at `end`, unless it is dirty already. The condition cannot be predicted, so no
+/// branch depends on it.
+ResourceId* alarm_if(bool condition, share::Resource& resource, ResourceId id, ResourceId* end) {
+  const bool was_dirty = resource.dirty;
+  resource.dirty = was_dirty | condition;
+  *end = id;
+  return end + (resource.dirty ^ was_dirty);
 }
 
-inline void FairShare::raise_alarm(ResourceId id) {
-  if (!std::exchange(resources_[id].dirty, true)) alarmed_.push(id);
+}  // namespace
+
+/// Tells watched resources that flows of the group of `home` have gone up by `rise`, to `level`.
+class FairShare::LoadShift {
+ public:
+  LoadShift(FairShare& shares, std::uint32_t most_resources, ResourceId home, double rise, double level)
+      : alarms_(shares.alarmed_),
+        end_(alarms_.room_for(most_resources)),
+        resources_(shares.resources_.data()),
+        home_(home == none<ResourceId> ? nullptr : &shares.resources_[home]),
+        highest_at_home_(home_ == nullptr ? 0 : home_->highest_foreign),
+        rise_(rise),
+        level_(level) {}
+  LoadShift(const LoadShift&) = delete;
+  LoadShift& operator=(const LoadShift&) = delete;
+  ~LoadShift() {
+    alarms_.end_at(end_);
+    if (home_ != nullptr) home_->highest_foreign = highest_at_home_;  // its own members do not count
+  }
+
+  void apply(ResourceId id, double weight) {
+    Resource& resource = resources_[index_of(id)];
+    const double load = resource.load + weight * rise_;
+    resource.load = load;
+    resource.highest_foreign = std::max(resource.highest_foreign, level_);
+    end_ = alarm_if((resource.group != none<GroupId>) | (load > resource.limit), resource, id, end_);
+  }
+
+ private:
+  Buffer<ResourceId>& alarms_;
+  ResourceId* end_;
+  Resource* resources_;
+  Resource* home_;
+  double highest_at_home_;
+  double rise_;
+  double level_;
+};
+
+template <class Visit>
+inline void FairShare::for_watched_hops(const Flow& flow, Visit visit) {
+  const std::span hops = hops_of(flow);
+  for (std::uint32_t bits = flow.watched & ~(1U << last_hop_bit); bits != 0; bits &= bits - 1) {
+    visit(hops[std::countr_zero(bits)]);
+  }
+  for (std::size_t hop = last_hop_bit; hop < hops.size(); ++hop) {
+    if (resources_[hops[hop].resource].watched) visit(hops[hop]);
+  }
+}
+
+inline void FairShare::shift_loads(FlowId id, ResourceId home, double rise, double level) {
+  const Flow& flow = flows_[id];
+  LoadShift shift(*this, flow.hop_count, home, rise, level);
+  for_watched_hops(flow, [&](const Hop& hop) { shift.apply(hop.resource, hop.weight); });
 }
 
 /// Adds the flow's watched hops to the row of its group, or with a sign of -1 takes them out.
@@ -46,8 +88,8 @@ inline void FairShare::add_to_row(FlowId id, std::int32_t sign) {
   Group& group = group_of(homes_[id]);
   if (!group.keeps_row) return;
   const Flow& flow = flows_[id];
-  RowEntry* end = group.row.room_for(flow.watched_count);
-  for (const Hop& hop : watched_hops_of(flow)) *end++ = {sign * hop.weight, hop.resource, sign};
+  RowEntry* end = group.row.room_for(flow.hop_count);
+  for_watched_hops(flow, [&](const Hop& hop) { *end++ = {sign * hop.weight, hop.resource, sign}; });
   group.row.end_at(end);
 }
 
@@ -55,11 +97,14 @@ inline void FairShare::set_ceiling(Flow& flow, double level) {
   const double ceiling = std::min(flow.cap, level * headroom);
   const double rise = ceiling - std::exchange(flow.ceiling, ceiling);
   Resource* const resources = resources_.data();
+  ResourceId* alarmed = alarmed_.room_for(flow.hop_count);
   for (const Hop& hop : hops_of(flow)) {
     Resource& resource = resources[index_of(hop.resource)];
-    resource.reserved += hop.weight * rise;
-    if ((resource.reserved > resource.limit) & !resource.watched) raise_alarm(hop.resource);
+    const double reserved = resource.reserved + hop.weight * rise;
+    resource.reserved = reserved;
+    alarmed = alarm_if((reserved > resource.limit) & !resource.watched, resource, hop.resource, alarmed);
   }
+  alarmed_.end_at(alarmed);
 }
 
 void FairShare::start(FlowId id) {
@@ -68,40 +113,33 @@ void FairShare::start(FlowId id) {
   const std::span hops = hops_of(flow);
   Resource* const resources = resources_.data();
   double cap = flow.cap;
-  std::uint32_t watched_count = 0;
+  std::uint32_t watched = 0;
+  std::uint32_t bit = 1;
+  auto hop_id = index_of(flow.first_hop);
   for (Hop& hop : hops) {
-    const Resource& resource = resources[index_of(hop.resource)];
+    Resource& resource = resources[index_of(hop.resource)];
     if (hop.weight * cap > resource.limit) cap = resource.capacity() / hop.weight;
-    if (resource.watched) std::swap(hop, hops[watched_count++]);
+    watched |= bit * resource.watched;
+    bit = std::max(bit, bit << 1);
+    hop.position = resource.users.size();
+    resource.users.push({hop.weight, id, HopId{hop_id++}});
   }
   flow.cap = cap;
-  flow.watched_count = watched_count;
+  flow.watched = watched;
 
   // The flow joins the lowest group on its way, which the repair will most often confirm.
   const Hop* home = nullptr;
   double level = cap;
-  for (const Hop& hop : hops.first(watched_count)) {
+  for_watched_hops(flow, [&](const Hop& hop) {
     const double met = resources[index_of(hop.resource)].level;
     home = met < level ? &hop : home;
     level = std::min(level, met);
-  }
-  const double ceiling = std::min(cap, level * headroom);
-  flow.ceiling = ceiling;
-  auto hop_id = index_of(flow.first_hop);
-  for (Hop& hop : hops) {
-    Resource& resource = resources[index_of(hop.resource)];
-    hop.position = resource.users.size();
-    resource.users.push({hop.weight, id, HopId{hop_id++}});
-    resource.reserved += hop.weight * ceiling;
-    if ((resource.reserved > resource.limit) & !resource.watched) raise_alarm(hop.resource);
-  }
-  if (home == nullptr) {
-    unsettle(id);
-  } else {
-    join(id, home->resource, home->weight);
-  }
-  if (watched_count == 0) return;
-  shift_loads(watched_hops_of(flow), homes_[id], level, level);
+  });
+  flow.ceiling = 0;
+  set_ceiling(flow, level);
+  if (watched != 0) shift_loads(id, home == nullptr ? none<ResourceId> : home->resource, level, level);
+  if (home == nullptr) return alarmed_.empty() ? settle_at_cap(id) : unsettle(id);
+  join(id, home->resource, home->weight);
   add_to_row(id, 1);
 }
 
@@ -120,11 +158,13 @@ void FairShare::stop(FlowId id) {
     resource.reserved = (resource.reserved - hop.weight * ceiling) * std::min(resource.users.size(), 1U);
   }
   const double level = level_of(id);
-  for (const Hop& hop : watched_hops_of(flow)) {
+  ResourceId* alarmed = alarmed_.room_for(flow.hop_count);
+  for_watched_hops(flow, [&](const Hop& hop) {
     Resource& resource = resources[index_of(hop.resource)];
     resource.load -= hop.weight * level;
-    if ((resource.group != none<GroupId>) | is_relaxed(resource)) raise_alarm(hop.resource);
-  }
+    alarmed = alarm_if((resource.group != none<GroupId>) | is_relaxed(resource), resource, hop.resource, alarmed);
+  });
+  alarmed_.end_at(alarmed);
   add_to_row(id, -1);
   leave(id);
 }
@@ -133,7 +173,7 @@ void FairShare::stop(FlowId id) {
 void FairShare::move(FlowId id, ResourceId home, double weight) {
   Flow& flow = flows_[id];
   const double level = home == none<ResourceId> ? flow.cap : resources_[home].level;
-  shift_loads(watched_hops_of(flow), home, level - level_of(id), level);
+  shift_loads(id, home, level - level_of(id), level);
   if (level > flow.ceiling || level * slack < flow.ceiling) set_ceiling(flow, level);
   add_to_row(id, -1);
   leave(id);
@@ -154,9 +194,11 @@ void FairShare::spread_level(ResourceId id, double level) {
   }
   if (group.keeps_row) {
     merge_row(group);
-    return shift_loads(std::span(group.row), id, rise, level);
+    LoadShift shift(*this, group.row.size(), id, rise, level);
+    for (const RowEntry& entry : group.row) shift.apply(entry.resource, entry.weight);
+    return;
   }
-  for (const auto& member : group.members) shift_loads(watched_hops_of(flows_[member.item]), id, rise, level);
+  for (const auto& member : group.members) shift_loads(member.item, id, rise, level);
 }
 
 /// All are set afresh, so that the next adjustment is as far off as can be.
@@ -199,20 +241,13 @@ void FairShare::set_watched(ResourceId id, bool watched) {
   const std::int32_t sign = watched ? 1 : -1;
   for (const User& user : resources_[id].users) {
     Flow& flow = flows_[user.flow];
-    swap_hops(user.hop, HopId{index_of(flow.first_hop) + (watched ? flow.watched_count++ : --flow.watched_count)});
+    const std::uint32_t hop = index_of(user.hop) - index_of(flow.first_hop);
+    flow.watched = hop < last_hop_bit ? flow.watched ^ 1U << hop : flow.watched | 1U << last_hop_bit;
     if (homes_[user.flow] == none<ResourceId>) continue;
     Group& group = group_of(homes_[user.flow]);
     if (!group.keeps_row) continue;
     group.row.push({sign * user.weight, id, sign});
     if (group.row.size() > 2 * group.merged + unmerged_allowance) merge_row(group);
-  }
-}
-
-inline void FairShare::swap_hops(HopId a, HopId b) {
-  std::swap(hops_[index_of(a)], hops_[index_of(b)]);
-  for (const HopId id : {a, b}) {
-    const Hop& hop = hops_[index_of(id)];
-    resources_[hop.resource].users[hop.position].hop = id;
   }
 }
 

@@ -76,17 +76,19 @@ inline void FairShare::find_rivals(ResourceId id, double least) {
   Resource& resource = resources_[id];
   rivals_.clear();
   Rival* end = rivals_.room_for(resource.users.size());
-  double load = 0;
+  // Members count as standing still for the moment, which spares the loop a branch.
+  const double own_level = std::exchange(resource.level, 0);
+  double load = resource.group == none<GroupId> ? 0 : own_level * groups_[resource.group].home_weight;
   double highest = 0;
   for (const share::User& user : resource.users) {
     const double level = level_of(user.flow);
     load += level * user.weight;
-    const double foreign = homes_[user.flow] == id ? 0 : level;
     *end = {level, user.weight, user.flow};
-    end += foreign > least;
-    highest = std::max(highest, foreign > least ? 0 : foreign);
+    end += level > least;
+    highest = std::max(highest, level * (level <= least));
   }
   rivals_.end_at(end);
+  resource.level = own_level;
   resource.load = load;
   resource.highest_foreign = highest;
 }

@@ -24,7 +24,7 @@ class Network {
   void prefetch(HostId source, HostId destination) const { paths_.prefetch(source, destination); }
 
   /// The date of the next event.
-  Seconds settle() { return std::min({shares_.settle(), latencies_.top_key(), fixed_.top_key()}); }
+  Seconds settle() { return std::min({shares_.settle(), latencies_.next_date(), fixed_.next_date()}); }
   /// Moves on to `now`, and adds the transfers that end before `limit` to `arrived`.
   void advance(Seconds now, Seconds limit, std::vector<Completion>& arrived) {
     now_ = now;
@@ -33,7 +33,7 @@ class Network {
       if (infiniband_) ended_.emplace_back(completion.activity.serial, flow);
     });
     if (!ended_.empty()) relieve_neighbours();
-    while (latencies_.top_key() < limit) shares_.start(latencies_.pop().item);
+    while (latencies_.next_date() < limit) shares_.start(latencies_.pop().item);
     take_due(fixed_, limit, arrived);
   }
 
@@ -72,8 +72,8 @@ class Network {
   IdVector<LinkId, Link> changing_links_;  ///< A copy of the platform's, if timelines change them.
   Paths paths_;
   FairShare shares_;
-  Heap<FlowId> latencies_;
-  Heap<Activity> fixed_;  ///< Transfers that take a fixed time.
+  TimerQueue<FlowId> latencies_;
+  TimerQueue<Activity> fixed_;  ///< Transfers that take a fixed time.
   Seconds now_ = 0;
 
   /// Those of the last message, which the next so often shares.

@@ -25,7 +25,7 @@ class Processors {
   }
 
   /// The date of the next event.
-  Seconds settle() { return std::min(shares_.settle(), timers_.top_key()); }
+  Seconds settle() { return std::min(shares_.settle(), timers_.next_date()); }
   /// Moves on to `now`, and adds what ends before `limit` to `ended`.
   void advance(Seconds now, Seconds limit, std::vector<Completion>& ended) {
     now_ = now;
@@ -51,7 +51,7 @@ class Processors {
   IdVector<HostId, State> hosts_;
   FairShare shares_;
   IdVector<FlowId, HostId> host_of_;
-  Heap<Activity> timers_;
+  TimerQueue<Activity> timers_;
   Seconds now_ = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 #include <string>
 
 namespace mpr {
@@ -85,22 +86,28 @@ std::optional<std::string> sole_difference(const Program& program, const Envelop
                      sent.destination, wanted.destination);
 }
 
+std::optional<Note> near_miss_of(const Program& program, const Message& awaited, std::span<const Message> unmatched,
+                                 bool same_pair_only) {
+  for (const Message& other : unmatched) {
+    const bool same_pair = poster_of(other) == partner_of(awaited) && partner_of(other) == poster_of(awaited);
+    if (other.sent == awaited.sent || (same_pair_only && !same_pair)) continue;
+    const Envelope& sent = (other.sent ? other : awaited).post.envelope;
+    const Envelope& wanted = (other.sent ? awaited : other).post.envelope;
+    if (const auto difference = sole_difference(program, sent, wanted)) {
+      return Note{program.source_line(poster_of(other), other.post.line), "near miss: " + *difference};
+    }
+  }
+  return std::nullopt;
+}
+
 /// The post that nearly matches one of those awaited. One between the same two ranks is the likeliest slip.
 std::optional<Note> find_near_miss(const Program& program, const Standstill& standstill,
                                    const std::vector<Rank>& shown) {
-  for (const bool same_pair : {true, false}) {
+  for (const bool same_pair_only : {true, false}) {
     for (const Rank rank : shown) {
       const std::optional<Message>& awaited = standstill.ranks[rank].waits_for;
       if (!awaited) continue;
-      for (const Message& other : standstill.unmatched) {
-        if (other.sent == awaited->sent) continue;
-        if (same_pair && (poster_of(other) != partner_of(*awaited) || partner_of(other) != rank)) continue;
-        const Envelope& sent = (other.sent ? other : *awaited).post.envelope;
-        const Envelope& wanted = (other.sent ? *awaited : other).post.envelope;
-        if (const auto difference = sole_difference(program, sent, wanted)) {
-          return Note{program.source_line(poster_of(other), other.post.line), "near miss: " + *difference};
-        }
-      }
+      if (auto note = near_miss_of(program, *awaited, standstill.unmatched, same_pair_only)) return note;
     }
   }
   return std::nullopt;

@@ -32,6 +32,7 @@ Replayer::Turn Replayer::next_action(Strand& strand) {
   if (audience_.present()) audience_.end_action(strand.rank);
   RankState& rank = ranks_[strand.rank];
   if (rank.stage != RankState::Stage::acting || !program_.read(rank.cursor, action_)) return next_stage(strand);
+  __builtin_prefetch(rank.cursor.next + cache_line);
   ++result_.progress.actions;
   if (options_.editor != nullptr) action_.amount = options_.editor->amount(strand.rank, action_);
   if (audience_.present()) audience_.begin_action(strand.rank, action_);

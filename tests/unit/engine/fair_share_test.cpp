@@ -145,7 +145,7 @@ class FairShareProperty : public FairShareTest, public testing::WithParamInterfa
 
   PlainFlow draw_flow() {
     std::map<ResourceId, double> weights;
-    for (int hops = below(6); hops > 0; --hops) {
+    for (int hops = below(capacities.size() > 40 ? 120 : 6); hops > 0; --hops) {
       weights[static_cast<ResourceId>(below(static_cast<int>(capacities.size())))] += below(2) == 0 ? 1 : 0.05;
     }
     PlainFlow flow{.terms = terms(), .work = figure()};
@@ -163,8 +163,9 @@ class FairShareProperty : public FairShareTest, public testing::WithParamInterfa
 };
 
 TEST_P(FairShareProperty, EqualsProgressiveFillingAfterEveryChange) {
-  for (int count = 1 + below(14); count > 0; --count) resource(figure());
-  const auto crowd = static_cast<std::size_t>(2 + below(24));
+  // Every tenth seed has routes that are longer than the solver's bit mask of hops.
+  for (int count = GetParam() % 10 == 0 ? 60 : 1 + below(14); count > 0; --count) resource(figure());
+  const auto crowd = 2 + static_cast<std::size_t>(below(24));
   for (int step = 0; step < 120 && !HasFailure(); ++step) {
     if (running.empty() || (running.size() < crowd && below(2) == 0)) {
       for (int burst = below(3) == 0 ? 1 + below(6) : 1; burst > 0; --burst) start(draw_flow());
