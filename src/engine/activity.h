@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "base/diagnostic.h"
 #include "base/types.h"
@@ -25,10 +24,10 @@ struct Completion {
 };
 
 /// Moves the timers that are due before `limit` to `ended`.
-inline void take_due(TimerQueue<Activity>& timers, Seconds limit, std::vector<Completion>& ended) {
+inline void take_due(TimerQueue<Activity>& timers, Seconds limit, Buffer<Completion>& ended) {
   while (timers.next_date() < limit) {
     const auto [due, activity] = timers.pop();
-    ended.push_back({due, activity});
+    ended.push({due, activity});
   }
 }
 

@@ -15,8 +15,8 @@ class Engine {
  public:
   /// What happened at one instant. Completions are in order of due date, then of creation.
   struct Events {
-    std::vector<Completion> woken;  ///< Sleeps and computations.
-    std::vector<Completion> arrived;
+    Buffer<Completion> woken;  ///< Sleeps and computations.
+    Buffer<Completion> arrived;
     std::vector<const Timeline*> failed_hosts;
   };
 

@@ -131,11 +131,6 @@ const Buffer<FairShare::DueFlow>& FairShare::end_flows_before(Seconds limit) {
   return due_;
 }
 
-void FairShare::mark_stale(GroupId id) {
-  if (std::exchange(groups_[id].stale, true)) return;
-  stale_.push(id);
-}
-
 /// Heaps learn of a repair only once it is over, as most flows and groups change several times on the way.
 void FairShare::update_due_dates() {
   for (const FlowId id : unsettled_) {

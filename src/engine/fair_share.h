@@ -48,15 +48,18 @@ class FairShare {
 
   /// Brings all shares up to date with the changes so far, and returns the date at which the next flow will end.
   Seconds settle() {
-    if (!alarmed_.empty() || !unsettled_.empty() || !stale_.empty()) repair();
-    return std::min(capped_.top_key(), groups_by_due_.top_key());
+    if (std::exchange(changed_, false)) {
+      if (!alarmed_.empty()) repair();
+      next_due_ = std::min(capped_.top_key(), groups_by_due_.top_key());
+    }
+    return next_due_;
   }
 
   /// Moves on to `now`, and ends the flows that are due before `limit`. Shares must be settled.
   template <class Ended>
   void advance(Seconds now, Seconds limit, Ended ended) {
     now_ = now;
-    if (std::min(capped_.top_key(), groups_by_due_.top_key()) >= limit) return;
+    if (next_due_ >= limit) return;
     for (const DueFlow& flow : end_flows_before(limit)) ended(flow.id, Completion{flow.due, flows_[flow.id].activity});
   }
 
@@ -108,7 +111,9 @@ class FairShare {
   void leave(FlowId id);
   void count_as_capped(const Flow& flow, int change);
   const Buffer<DueFlow>& end_flows_before(Seconds limit);
-  void mark_stale(GroupId id);
+  void mark_stale(GroupId id) {
+    if (!std::exchange(groups_[id].stale, true)) stale_.push(id);
+  }
   void update_due_dates();
   double clock_now(const Group& group) const {
     return group.clock + resources_[group.resource].level * (now_ - group.clock_date);
@@ -156,6 +161,8 @@ class FairShare {
   void disband_if_empty(Resource& resource);
 
   Seconds now_ = 0;
+  Seconds next_due_ = unbounded;
+  bool changed_ = false;  ///< Since shares were last settled.
   IdTable<ResourceId, Resource> resources_;
   Pool<FlowId, Flow> flows_;
   /// The resource whose group each flow is in, or none. Apart from `flows_`, so that going through the thousands of

@@ -16,7 +16,7 @@ namespace {
 /// From this size a group keeps a row. Below it, going through the members is cheaper than keeping the row.
 constexpr std::size_t members_for_a_row = 12;
 
-constexpr std::uint32_t last_hop_bit = 31;
+constexpr std::uint32_t hops_in_mask = 32;
 
 /// Adds the resource to the alarmed ones at `end`, unless it is dirty already. The condition cannot be predicted, so no
 /// branch depends on it.
@@ -68,11 +68,12 @@ class FairShare::LoadShift {
 template <class Visit>
 inline void FairShare::for_watched_hops(const Flow& flow, Visit visit) {
   const std::span hops = hops_of(flow);
-  for (std::uint32_t bits = flow.watched & ~(1U << last_hop_bit); bits != 0; bits &= bits - 1) {
-    visit(hops[std::countr_zero(bits)]);
+  if (hops.size() <= hops_in_mask) [[likely]] {
+    for (std::uint32_t bits = flow.watched; bits != 0; bits &= bits - 1) visit(hops[std::countr_zero(bits)]);
+    return;
   }
-  for (std::size_t hop = last_hop_bit; hop < hops.size(); ++hop) {
-    if (resources_[hops[hop].resource].watched) visit(hops[hop]);
+  for (const Hop& hop : hops) {
+    if (resources_[hop.resource].watched) visit(hop);
   }
 }
 
@@ -110,6 +111,7 @@ inline void FairShare::set_ceiling(Flow& flow, double level) {
 void FairShare::start(FlowId id) {
   Flow& flow = flows_[id];
   assert(flow.state == Flow::State::prepared);
+  changed_ = true;
   const std::span hops = hops_of(flow);
   Resource* const resources = resources_.data();
   double cap = flow.cap;
@@ -120,7 +122,7 @@ void FairShare::start(FlowId id) {
     Resource& resource = resources[index_of(hop.resource)];
     if (hop.weight * cap > resource.limit) cap = resource.capacity() / hop.weight;
     watched |= bit * resource.watched;
-    bit = std::max(bit, bit << 1);
+    bit <<= 1;
     hop.position = resource.users.size();
     resource.users.push({hop.weight, id, HopId{hop_id++}});
   }
@@ -137,7 +139,7 @@ void FairShare::start(FlowId id) {
   });
   flow.ceiling = 0;
   set_ceiling(flow, level);
-  if (watched != 0) shift_loads(id, home == nullptr ? none<ResourceId> : home->resource, level, level);
+  if (watched != 0 || hops.size() > hops_in_mask) shift_loads(id, home == nullptr ? none<ResourceId> : home->resource, level, level);
   if (home == nullptr) return alarmed_.empty() ? settle_at_cap(id) : unsettle(id);
   join(id, home->resource, home->weight);
   add_to_row(id, 1);
@@ -145,6 +147,7 @@ void FairShare::start(FlowId id) {
 
 /// Takes a running flow off its resources, and leaves it prepared with the work that remains.
 void FairShare::stop(FlowId id) {
+  changed_ = true;
   Flow& flow = flows_[id];
   const double ceiling = flow.ceiling;
   Resource* const resources = resources_.data();
@@ -241,8 +244,7 @@ void FairShare::set_watched(ResourceId id, bool watched) {
   const std::int32_t sign = watched ? 1 : -1;
   for (const User& user : resources_[id].users) {
     Flow& flow = flows_[user.flow];
-    const std::uint32_t hop = index_of(user.hop) - index_of(flow.first_hop);
-    flow.watched = hop < last_hop_bit ? flow.watched ^ 1U << hop : flow.watched | 1U << last_hop_bit;
+    flow.watched ^= 1U << (index_of(user.hop) - index_of(flow.first_hop)) % hops_in_mask;
     if (homes_[user.flow] == none<ResourceId>) continue;
     Group& group = group_of(homes_[user.flow]);
     if (!group.keeps_row) continue;

@@ -83,9 +83,11 @@ inline void FairShare::find_rivals(ResourceId id, double least) {
   for (const share::User& user : resource.users) {
     const double level = level_of(user.flow);
     load += level * user.weight;
-    *end = {level, user.weight, user.flow};
-    end += level > least;
-    highest = std::max(highest, level * (level <= least));
+    if (level > least) {
+      *end++ = {level, user.weight, user.flow};
+    } else {
+      highest = std::max(highest, level);
+    }
   }
   rivals_.end_at(end);
   resource.level = own_level;

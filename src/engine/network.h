@@ -26,10 +26,10 @@ class Network {
   /// The date of the next event.
   Seconds settle() { return std::min({shares_.settle(), latencies_.next_date(), fixed_.next_date()}); }
   /// Moves on to `now`, and adds the transfers that end before `limit` to `arrived`.
-  void advance(Seconds now, Seconds limit, std::vector<Completion>& arrived) {
+  void advance(Seconds now, Seconds limit, Buffer<Completion>& arrived) {
     now_ = now;
     shares_.advance(now, limit, [&](FlowId flow, const Completion& completion) {
-      arrived.push_back(completion);
+      arrived.push(completion);
       if (infiniband_) ended_.emplace_back(completion.activity.serial, flow);
     });
     if (!ended_.empty()) relieve_neighbours();

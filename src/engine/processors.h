@@ -27,9 +27,9 @@ class Processors {
   /// The date of the next event.
   Seconds settle() { return std::min(shares_.settle(), timers_.next_date()); }
   /// Moves on to `now`, and adds what ends before `limit` to `ended`.
-  void advance(Seconds now, Seconds limit, std::vector<Completion>& ended) {
+  void advance(Seconds now, Seconds limit, Buffer<Completion>& ended) {
     now_ = now;
-    shares_.advance(now, limit, [&](FlowId /*flow*/, const Completion& completion) { ended.push_back(completion); });
+    shares_.advance(now, limit, [&](FlowId /*flow*/, const Completion& completion) { ended.push(completion); });
     take_due(timers_, limit, ended);
   }
 

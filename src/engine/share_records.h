@@ -70,7 +70,7 @@ struct Flow {
   HopId first_hop{};
   std::uint32_t hop_count = 0;
   std::uint32_t hop_room = 0;  ///< The hops that the record owns, and keeps for the next flow.
-  std::uint32_t watched = 0;   ///< A bit for each of the first 31 hops: whether its resource is watched.
+  std::uint32_t watched = 0;   ///< A bit for each hop, if there are at most 32: whether its resource is watched.
   std::uint32_t position = not_queued;
   State state = State::unused;
 };

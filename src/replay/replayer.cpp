@@ -97,8 +97,8 @@ bool Replayer::run_ready_strands() {
 }
 
 void Replayer::take_turn(StrandId id) {
+  Strand& strand = strands_[id];  // an op that makes a strand, and so may move this one, ends the turn
   while (true) {
-    Strand& strand = strands_[id];
     const Turn turn = execute(strand, *strand.op++);
     if (turn == Turn::blocks) return;
     // A strand that is ready alone would have the next turn anyway.

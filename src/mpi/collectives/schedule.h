@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/types.h"
+#include "mpi/collectives/frame_cache.h"
 
 namespace mpr {
 
@@ -68,6 +69,9 @@ struct Schedule::promise_type {
   const Step* step = nullptr;  ///< Null if the last thing yielded was `inner`.
   Handle inner;
   Handle outer;
+
+  static void* operator new(std::size_t bytes) { return FrameCache::of_this_thread().take(bytes); }
+  static void operator delete(void* frame, std::size_t bytes) { FrameCache::of_this_thread().give_back(frame, bytes); }
 
   Schedule get_return_object() { return Schedule(Handle::from_promise(*this)); }
   std::suspend_always initial_suspend() const noexcept { return {}; }
