@@ -8,6 +8,7 @@
 
 namespace mpr {
 
+using share::Alarm;
 using share::RowEntry;
 using share::User;
 
@@ -18,13 +19,14 @@ constexpr std::size_t members_for_a_row = 12;
 
 constexpr std::uint32_t hops_in_mask = 32;
 
-/// Adds the resource to the alarmed ones at `end`, unless it is dirty already. The condition cannot be predicted, so no
-/// branch depends on it.
-ResourceId* alarm_if(bool condition, share::Resource& resource, ResourceId id, ResourceId* end) {
-  const bool was_dirty = resource.dirty;
-  resource.dirty = was_dirty | condition;
+/// Adds a watched resource to the alarmed ones at `end` if it has a group, or if `condition` holds; but never twice.
+/// This cannot be predicted, so no branch depends on it.
+ResourceId* alarm_watched(bool condition, share::Resource& resource, ResourceId id, ResourceId* end) {
+  const auto alarm = static_cast<std::size_t>(resource.alarm);
+  const std::size_t raises = (alarm + condition) / 2;
+  resource.alarm = static_cast<Alarm>(alarm & (raises - 1));
   *end = id;
-  return end + (resource.dirty ^ was_dirty);
+  return end + raises;
 }
 
 }  // namespace
@@ -52,7 +54,7 @@ class FairShare::LoadShift {
     const double load = resource.load + weight * rise_;
     resource.load = load;
     resource.highest_foreign = std::max(resource.highest_foreign, level_);
-    end_ = alarm_if((resource.group != none<GroupId>) | (load > resource.limit), resource, id, end_);
+    end_ = alarm_watched(load > resource.limit, resource, id, end_);
   }
 
  private:
@@ -98,14 +100,17 @@ inline void FairShare::set_ceiling(Flow& flow, double level) {
   const double ceiling = std::min(flow.cap, level * headroom);
   const double rise = ceiling - std::exchange(flow.ceiling, ceiling);
   Resource* const resources = resources_.data();
-  ResourceId* alarmed = alarmed_.room_for(flow.hop_count);
   for (const Hop& hop : hops_of(flow)) {
     Resource& resource = resources[index_of(hop.resource)];
     const double reserved = resource.reserved + hop.weight * rise;
     resource.reserved = reserved;
-    alarmed = alarm_if((reserved > resource.limit) & !resource.watched, resource, hop.resource, alarmed);
+    // One branch, which is seldom taken, rather than two that are hard to predict.
+    if (static_cast<unsigned>(resource.alarm) + (reserved > resource.limit) >
+        static_cast<unsigned>(Alarm::if_overbooked)) {
+      resource.alarm = Alarm::raised;
+      alarmed_.push(hop.resource);
+    }
   }
-  alarmed_.end_at(alarmed);
 }
 
 void FairShare::start(FlowId id) {
@@ -139,7 +144,8 @@ void FairShare::start(FlowId id) {
   });
   flow.ceiling = 0;
   set_ceiling(flow, level);
-  if (watched != 0 || hops.size() > hops_in_mask) shift_loads(id, home == nullptr ? none<ResourceId> : home->resource, level, level);
+  if (watched != 0 || hops.size() > hops_in_mask)
+    shift_loads(id, home == nullptr ? none<ResourceId> : home->resource, level, level);
   if (home == nullptr) return alarmed_.empty() ? settle_at_cap(id) : unsettle(id);
   join(id, home->resource, home->weight);
   add_to_row(id, 1);
@@ -165,7 +171,7 @@ void FairShare::stop(FlowId id) {
   for_watched_hops(flow, [&](const Hop& hop) {
     Resource& resource = resources[index_of(hop.resource)];
     resource.load -= hop.weight * level;
-    alarmed = alarm_if((resource.group != none<GroupId>) | is_relaxed(resource), resource, hop.resource, alarmed);
+    alarmed = alarm_watched(is_relaxed(resource), resource, hop.resource, alarmed);
   });
   alarmed_.end_at(alarmed);
   add_to_row(id, -1);

@@ -46,9 +46,12 @@ inline void FairShare::repair(ResourceId id) {
 
 inline void FairShare::calm(ResourceId id) {
   Resource& resource = resources_[id];
-  resource.dirty = false;
-  if (resource.group != none<GroupId>) return mark_stale(resource.group);
+  if (resource.group != none<GroupId>) {
+    resource.alarm = share::Alarm::on_any_change;
+    return mark_stale(resource.group);
+  }
   if (resource.watched && is_relaxed(resource)) set_watched(id, false);
+  resource.alarm = resource.watched ? share::Alarm::if_overloaded : share::Alarm::if_overbooked;
 }
 
 /// Shares the resource anew among all its flows, and takes those that run faster than that into its group.

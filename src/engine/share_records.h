@@ -37,6 +37,14 @@ struct User {
   HopId hop;
 };
 
+/// What would make a resource dirty. The values let the hottest loops decide that by arithmetic.
+enum class Alarm : std::uint8_t {
+  raised = 0,         ///< Nothing: it is dirty already.
+  if_overloaded = 1,  ///< It is watched, and has no group.
+  on_any_change = 2,  ///< It has a group.
+  if_overbooked = 4,  ///< It is not watched.
+};
+
 /// A link or a host. While the ceilings of its flows fit its capacity it cannot hold any of them
 /// back, and is not told when their levels change. Otherwise it is *watched*.
 struct Resource {
@@ -48,7 +56,7 @@ struct Resource {
   Buffer<User> users;
   GroupId group = none<GroupId>;  ///< The flows that it holds back, if any.
   bool watched = false;
-  bool dirty = false;
+  Alarm alarm = Alarm::if_overbooked;
 
   double capacity() const { return limit / (1 + rounding); }
 };
