@@ -1,6 +1,6 @@
 #include "trace/otf2/helper/line_writer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
