@@ -11,7 +11,7 @@ foreach(source IN LISTS sources)
   add_executable(${fuzzer} EXCLUDE_FROM_ALL ${source})
   mpireplay_configure(${fuzzer})
   target_include_directories(${fuzzer} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-  target_link_libraries(${fuzzer} PRIVATE mpireplay_replay)
+  target_link_libraries(${fuzzer} PRIVATE mpireplay_output)
   target_link_options(${fuzzer} PRIVATE -fsanitize=fuzzer)
 
   # fuzz_NAME runs it. The corpus stays in the build folder, so that each run goes on from the last.
