@@ -64,7 +64,9 @@ class CollectiveWorld {
 /// `key` is "coll-selector" or the name of a collective.
 inline CollectiveSettings choosing(const std::string& key, const std::string& name) {
   CollectiveSettings settings;
-  (key == "coll-selector" ? settings.selector : settings.algorithms[key]) = {.key = "smpi/" + key, .value = name};
+  Assignment& choice = key == "coll-selector" ? settings.selector : settings.algorithms[key];
+  choice.key = "smpi/" + key;
+  choice.value = name;
   return settings;
 }
 
