@@ -63,9 +63,9 @@ LogLayout::Piece LogLayout::directive(std::string_view& rest, std::string_view c
   }
   if (rest.empty()) refuse_layout("it ends inside a directive");
   switch (rest.front()) {
-    case 'n': piece.text = "\n"; break;
-    case 'e': piece.text = " "; break;
-    case '%': piece.text = "%"; break;
+    case 'n': piece.text = '\n'; break;
+    case 'e': piece.text = ' '; break;
+    case '%': piece.text = '%'; break;
     case 'c': piece.text = category; break;
     case 'p': piece.text = name_of(priority); break;
     case 'h': piece.field = Field::host; break;

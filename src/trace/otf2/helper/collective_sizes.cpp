@@ -25,7 +25,7 @@ Bytes sum_of(const Sizes& sizes) { return std::accumulate(sizes.begin(), sizes.e
 
 std::string listed(const Sizes& sizes) {
   std::string text;
-  for (const Bytes size : sizes) text += (text.empty() ? "" : " ") + std::to_string(size);
+  for (const Bytes size : sizes) text.append(text.empty() ? "" : " ").append(std::to_string(size));
   return text;
 }
 
