@@ -15,8 +15,8 @@ char* put_fixed(char* out, double number, int decimals) {
     if (excess != 0.5) {
       const std::int64_t micros = below + (excess > 0.5 ? 1 : 0);
       char* point = put_integer(out, micros / million);
-      std::to_chars(point, point + 7, static_cast<std::uint32_t>(micros % million) + million);
-      *point = '.';  // over the leading 1 that kept the zeros
+      *point = '.';
+      put_digits(point + 1, eight_digits(static_cast<std::uint64_t>(micros % million)) >> 16, 6);
       return point + 7;
     }
   }

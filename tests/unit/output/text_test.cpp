@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstdio>
+#include <limits>
 #include <random>
 
 #include "base/output_file.h"
@@ -19,6 +20,26 @@ void expect_as_printf(double number, int decimals = 6) {
   put_fixed(ours.data(), number, decimals);
   ASSERT_GT(std::snprintf(reference.data(), reference.size(), "%.*f", decimals, number), 0);
   ASSERT_STREQ(ours.data(), reference.data());
+}
+
+TEST(NumberText, IntegerEqualsToString) {
+  const auto expect_same = [](std::int64_t number) {
+    std::array<char, 20> text{};
+    ASSERT_EQ(std::string(text.data(), put_integer(text.data(), number)), std::to_string(number));
+  };
+  for (std::int64_t four_digits = 0; four_digits <= 10'000; ++four_digits) {
+    for (const std::int64_t factor : {-1, 1, 10'000, 10'001}) expect_same(four_digits * factor);
+  }
+  expect_same(std::numeric_limits<std::int64_t>::min());
+}
+
+TEST(NumberText, TextOfAnyLengthIsCopiedExactly) {
+  const std::string_view letters = "abcdefghijklmnopqrstuvwxyz0123456789";
+  for (std::size_t size = 0; size <= letters.size(); ++size) {
+    std::string room(letters.size() + 2, '.');
+    EXPECT_EQ(put(&room[1], letters.substr(0, size)), &room[1 + size]);
+    EXPECT_EQ(room, std::string(".").append(letters, 0, size).append(letters.size() + 1 - size, '.'));
+  }
 }
 
 TEST(NumberText, EqualsPrintfAtTheEdges) {
