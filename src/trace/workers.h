@@ -5,8 +5,8 @@
 
 namespace mpr {
 
-/// The threads to read with: `wanted`, or if that is 0 one for each core, up to a number that keeps descriptors and
-/// address space small.
+/// The threads to read with: `wanted`, or if that is 0 one for each core that we may use, up to a number that keeps
+/// descriptors and address space small.
 unsigned reading_threads(unsigned wanted);
 
 /// Calls `work(worker)` at once for each worker below `count`, worker 0 on this thread, and rethrows what one throws.
