@@ -2,15 +2,9 @@
 
 #include <algorithm>
 #include <cstring>
-#include <utility>
 
 namespace mpr {
 namespace {
-
-/// Small pieces fit in the memory that the tokens leave as they are consumed, so the two never add up.
-constexpr std::size_t packed_piece_bytes = 4000;
-/// More than the longest action without its text, a jump, and the slack of varints.
-constexpr std::size_t packed_piece_margin = 160;
 
 inline void put_amount(std::uint8_t*& out, double amount) {
   if (amount >= 0 && amount <= 1e15 && amount == static_cast<double>(static_cast<std::int64_t>(amount))) {
@@ -39,14 +33,10 @@ constexpr std::uint8_t flag_if(bool condition, std::uint8_t flag) { return condi
 }  // namespace
 
 ActionPacker::ActionPacker(ActionStore& store, bool has_text)
-    : store_(store),
-      has_text_(has_text),
-      piece_(scratch_.room(packed_piece_bytes + packed_piece_margin)),
-      out_(piece_) {}
+    : store_(store), has_text_(has_text), piece_(scratch_.room(piece_bytes + piece_margin)), out_(piece_) {}
 
-void ActionPacker::add(const Action& action, PackedFields& fields) {
-  if (out_ >= piece_ + packed_piece_bytes) close_piece(packed::jump);
-  const std::uint32_t distance = action.line - std::exchange(line_, action.line);
+void ActionPacker::put_anew(const Action& action, PackedCopy& copy) {
+  const std::uint32_t distance = copy.setting.distance;
   const std::uint8_t rare = static_cast<std::uint8_t>(action.mode) | flag_if(action.faulty, packed::is_faulty);
   const bool has_rare_part = rare != 0 || action.comm != CommId::world;
   const bool has_slot = action.slot != none<Slot>;
@@ -60,19 +50,10 @@ void ActionPacker::add(const Action& action, PackedFields& fields) {
     put_varint(out, index_of(action.comm));
   }
   if (has_slot) put_varint(out, 2 * std::uint64_t{index_of(action.slot)} + (action.claimed ? 1 : 0));
-  std::memcpy(out, fields.bytes.data(), fields.bytes.size());
-  out_ = fields.size > 0 ? out + fields.size : put_new_fields(out, action, fields);
-  if (has_text_) put_text(action.text);
-}
-
-std::uint8_t* ActionPacker::put_new_fields(std::uint8_t* out, const Action& action, PackedFields& copy) {
-  const std::uint8_t* const start = out;
   put_fields(out, action);
-  if (out <= start + copy.bytes.size()) {
-    std::memcpy(copy.bytes.data(), start, copy.bytes.size());
-    copy.size = static_cast<std::size_t>(out - start);
-  }
-  return out;
+  const std::uint8_t* const start = std::exchange(out_, out);
+  copy.size = out <= start + copy.bytes.size() ? static_cast<std::uint32_t>(out - start) : 0;
+  std::memcpy(copy.bytes.data(), start, copy.bytes.size());
 }
 
 inline void ActionPacker::put_fields(std::uint8_t*& out, const Action& action) {
@@ -128,7 +109,7 @@ inline void ActionPacker::put_share(std::uint8_t*& out, const Side& side) {
 void ActionPacker::put_text(std::string_view text) {
   put_varint(out_, text.size());
   const auto used = static_cast<std::size_t>(out_ - piece_);
-  piece_ = scratch_.room(packed_piece_bytes + packed_piece_margin + text.size(), used);
+  piece_ = scratch_.room(piece_bytes + piece_margin + text.size(), used);
   out_ = std::copy(text.begin(), text.end(), piece_ + used);
 }
 

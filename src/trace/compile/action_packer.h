@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
+#include <utility>
 
 #include "trace/compile/statement.h"
 #include "trace/program.h"
@@ -13,13 +15,29 @@ class ActionPacker {
  public:
   ActionPacker(ActionStore& store, bool has_text);
 
-  /// `fields` is the statement's own, and spares a line that repeats most of the work.
-  void add(const Action& action, PackedFields& fields);
+  /// `copy` is the statement's own, and spares a line that repeats nearly all the work.
+  void add(const Action& action, PackedCopy& copy) {
+    if (out_ >= piece_ + piece_bytes) close_piece(packed::jump);
+    const PackedCopy::Setting setting{action.line - std::exchange(line_, action.line), action.slot, action.claimed};
+    if (copy.size > 0 && copy.setting == setting) {
+      std::uint8_t* const out = std::exchange(out_, out_ + copy.size);
+      std::memcpy(out, copy.bytes.data(), copy.bytes.size());
+    } else {
+      copy.setting = setting;
+      put_anew(action, copy);
+    }
+    if (has_text_) put_text(action.text);
+  }
   /// Returns where the rank's actions start.
   const std::uint8_t* finish_rank();
 
  private:
-  std::uint8_t* put_new_fields(std::uint8_t* out, const Action& action, PackedFields& copy);
+  /// Small pieces fit in the memory that the tokens leave as they are consumed, so the two never add up.
+  static constexpr std::size_t piece_bytes = 4000;
+  /// More than the longest action without its text, a jump, and the slack of varints.
+  static constexpr std::size_t piece_margin = 160;
+
+  void put_anew(const Action& action, PackedCopy& copy);
   void put_fields(std::uint8_t*& out, const Action& action);
   void put_collective(std::uint8_t*& out, const Action& action);
   void put_share(std::uint8_t*& out, const Side& side);

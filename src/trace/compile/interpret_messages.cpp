@@ -27,8 +27,7 @@ void Interpreter::consume(RankLines& lines) {
 }
 
 Statement* Interpreter::interpret(const TokenLine& line) {
-  if (line.is_repeat) reader_.spell_out();
-  if (line.has_cell) known_lines_[line.cell].epoch = 0;
+  if (line.form == TokenLine::Form::repeat) reader_.spell_out();
   fields_.start_line(line);
   const Keyword& keyword = line.keyword != unknown_keyword ? keywords[line.keyword] : stand_in_for_unknown();
   action_.kind = keyword.kind;
@@ -39,6 +38,7 @@ Statement* Interpreter::interpret(const TokenLine& line) {
   action_.slot = none<Slot>;
   action_.claimed = false;
   statement_.listed.clear();
+  statement_.key_slot = nullptr;
   statement_.packed.size = 0;
   options_ = {.member = state_.rank, .members = set_.rank_count()};
   if (!line.options.empty()) read_options(keyword, line);
@@ -46,11 +46,10 @@ Statement* Interpreter::interpret(const TokenLine& line) {
   if (fields_.left() > 0) report_surplus();
   state_.has_acted |= keyword.kind < ActionKind::enter;
   action_.faulty = fields_.failed();
-  if (line.is_repeat && means_the_same_each_time()) {
-    known_lines_[line.cell].epoch = epoch_;
-    known_lines_[line.cell].statement = statement_;
-  }
-  return &statement_;
+  if (line.form == TokenLine::Form::whole) return &statement_;
+  KnownLine& known = known_lines_[line.cell];
+  known.epoch = means_the_same_each_time() ? epoch_ : 0;
+  return known.epoch == 0 ? &statement_ : &(known.statement = statement_);
 }
 
 bool Interpreter::means_the_same_each_time() const {
@@ -58,6 +57,7 @@ bool Interpreter::means_the_same_each_time() const {
   if (!fields_.is_spotless()) return false;                                                       // each is counted
   if (!conventions_.has_tags() && (is_post(kind) || kind == ActionKind::wait)) return false;      // they move the stack
   if (is_collective(kind)) return action_.send.counts.empty() && action_.receive.counts.empty();  // lists are scratch
+  if (kind == ActionKind::wait_all) return conventions_.has_tags() && action_.requests == RequestSet::all;
   return sends_message(kind) || receives_message(kind) || kind == ActionKind::wait;
 }
 

@@ -53,11 +53,14 @@ class Interpreter {
     std::int32_t receive_tag = 0;
   };
 
-  /// The meaning of a line that has been seen to repeat. It holds while `epoch` is the interpreter's.
+  /// The meaning of a line that may repeat. It holds while `epoch` is the interpreter's.
   struct KnownLine {
     std::uint64_t epoch = 0;
     Statement statement;
   };
+
+  /// For a line whose meaning needs no reading.
+  Statement* pass(const TokenLine& line, Statement& meaning);
 
   // interpret_messages.cpp
   Statement* interpret(const TokenLine& line);
@@ -97,6 +100,7 @@ class Interpreter {
   LineOptions options_;
   Statement statement_;
   Action& action_ = statement_.action;
+  Statement computation_{.action = {.kind = ActionKind::compute}};
   std::unordered_map<WordId, std::uint8_t> nearest_keywords_;
   std::array<KnownLine, tokens::cell_count> known_lines_;
   std::uint64_t epoch_ = 0;  ///< Moves on with the rank, its default datatype and its communicators.
@@ -105,12 +109,21 @@ class Interpreter {
 inline Statement* Interpreter::next() {
   const TokenLine* const line = reader_.next();
   if (line == nullptr) return nullptr;
-  if (!line->is_repeat || known_lines_[line->cell].epoch != epoch_) return interpret(*line);
+  if (line->form == TokenLine::Form::computation) {
+    computation_.action.amount = static_cast<double>(static_cast<std::int64_t>(line->flops));
+    computation_.packed.size = 0;
+    return pass(*line, computation_);
+  }
+  if (line->form != TokenLine::Form::repeat || known_lines_[line->cell].epoch != epoch_) return interpret(*line);
   Statement& known = known_lines_[line->cell].statement;
-  known.action.line = line->number;
   if (is_post(known.action.kind)) state_.newest_post = known.key;
-  fields_.pass_line(line->number);
-  return &known;
+  return pass(*line, known);
+}
+
+inline Statement* Interpreter::pass(const TokenLine& line, Statement& meaning) {
+  meaning.action.line = line.number;
+  fields_.pass_line(line.number);
+  return &meaning;
 }
 
 }  // namespace mpr

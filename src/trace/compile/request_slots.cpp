@@ -7,10 +7,16 @@
 #include "trace/problems.h"
 
 namespace mpr {
+namespace {
+
+Slot slot_in(const KeySlot* entry) { return entry != nullptr ? entry->second : none<Slot>; }
+
+}  // namespace
 
 void RequestSlots::post(Statement& statement) {
   Action& action = statement.action;
-  KeyEntry& entry = *keys_.try_emplace(statement.key, none<Slot>).first;
+  if (statement.key_slot == nullptr) statement.key_slot = &*keys_.try_emplace(statement.key, none<Slot>).first;
+  KeySlot& entry = *statement.key_slot;
   Slot& slot = entry.second;
   // A program may use a name again after a test or a waitany has freed it. The replay may not be as far.
   if (slot == none<Slot> || (statement.key.is_name() && slots_[slot].may_be_collected)) slot = allocate(entry);
@@ -26,7 +32,8 @@ void RequestSlots::post(Statement& statement) {
 
 void RequestSlots::name_one(Statement& statement) {
   Action& action = statement.action;
-  action.slot = slot_of(statement.key);
+  if (statement.key_slot == nullptr) statement.key_slot = find(statement.key);
+  action.slot = slot_in(statement.key_slot);
   if (action.slot == none<Slot>) return;
   if (action.kind == ActionKind::wait) {
     pop(action.slot);
@@ -39,7 +46,7 @@ void RequestSlots::name_several(Statement& statement) {
   Action& action = statement.action;
   listed_.clear();
   for (const RequestKey& key : statement.listed) {
-    const Slot slot = slot_of(key);
+    const Slot slot = slot_in(find(key));
     if (slot == none<Slot>) continue;
     if (std::exchange(slots_[slot].listed_on_line, action.line) == action.line) {
       fields_.report(problems::request_listed_twice);
@@ -82,16 +89,16 @@ void RequestSlots::take_unnamed(Statement& statement) {
   counts_are_exact_ = true;
 }
 
-Slot RequestSlots::slot_of(const RequestKey& key) {
-  if (const auto found = keys_.find(key); found != keys_.end()) return found->second;
-  if (fields_.failed()) return none<Slot>;
+KeySlot* RequestSlots::find(const RequestKey& key) {
+  if (const auto found = keys_.find(key); found != keys_.end()) return &*found;
+  if (fields_.failed()) return nullptr;
   if (faulty_posts_ > 0) {
     --faulty_posts_;
     keys_.emplace(key, none<Slot>);
   } else {
     fields_.report(problems::never_posted, fields_.place().rank, remedy_for_unknown(key));
   }
-  return none<Slot>;
+  return nullptr;
 }
 
 std::string RequestSlots::remedy_for_unknown(const RequestKey& key) const {
@@ -111,7 +118,7 @@ std::string RequestSlots::remedy_for_unknown(const RequestKey& key) const {
   return "give the source, destination and tag of an earlier isend or irecv of this rank";
 }
 
-Slot RequestSlots::allocate(KeyEntry& owner) {
+Slot RequestSlots::allocate(KeySlot& owner) {
   if (free_.empty()) free_.push_back(slots_.add({}));
   const Slot slot = free_.back();
   free_.pop_back();

@@ -32,11 +32,9 @@ class RequestSlots {
   std::uint32_t slot_count() const { return static_cast<std::uint32_t>(slots_.size()); }
 
  private:
-  using KeyEntry = std::pair<const RequestKey, Slot>;
-
   /// The counts are upper bounds: what a test or a waitany collects is known only at run time.
   struct SlotUse {
-    KeyEntry* owner = nullptr;  ///< In `keys_`. A name may since have passed to another slot.
+    KeySlot* owner = nullptr;  ///< In `keys_`. A name may since have passed to another slot.
     std::uint32_t claimed = 0;
     std::uint32_t unclaimed = 0;
     std::uint32_t position = 0;  ///< In `in_use_`.
@@ -48,9 +46,10 @@ class RequestSlots {
   void name_one(Statement& statement);
   void name_several(Statement& statement);
   void take_unnamed(Statement& statement);
-  Slot slot_of(const RequestKey& key);
+  /// Null, and mostly an error, if the key was never posted.
+  KeySlot* find(const RequestKey& key);
   std::string remedy_for_unknown(const RequestKey& key) const;
-  Slot allocate(KeyEntry& owner);
+  Slot allocate(KeySlot& owner);
   void pop(Slot slot);
   void release_if_empty(Slot slot);
 

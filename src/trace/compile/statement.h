@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include "trace/action.h"
@@ -48,11 +49,24 @@ constexpr std::int32_t wait_tag_of(CollectiveKind kind) {
   return tags[static_cast<std::size_t>(kind)];
 }
 
-/// An action's fields as ActionPacker last wrote them. Size 0 if it has not, or if they are too long.
-struct PackedFields {
+/// An action as ActionPacker last wrote it, but for its text. Size 0 if it has not, or if the action is too long.
+struct PackedCopy {
+  /// All that can differ between two repeats of a line.
+  struct Setting {
+    std::uint32_t distance = 0;  ///< In lines, from the action before.
+    Slot slot = none<Slot>;
+    bool claimed = false;
+
+    bool operator==(const Setting&) const = default;
+  };
+
   std::array<std::uint8_t, 16> bytes{};
-  std::size_t size = 0;
+  std::uint32_t size = 0;
+  Setting setting;
 };
+
+/// A key with its present slot, as RequestSlots holds it.
+using KeySlot = std::pair<const RequestKey, Slot>;
 
 /// An action whose requests still go by keys. Its lists are valid until the next statement is read.
 struct Statement {
@@ -61,7 +75,9 @@ struct Statement {
   std::vector<RequestKey> listed;  ///< For RequestSet::listed.
   std::int64_t stated_count = 0;   ///< The n of `waitall n`.
   bool unsure_source = false;      ///< On an irecv: the line has unsure_peer.
-  PackedFields packed;
+  // These spare a line that repeats the work of the later stages.
+  KeySlot* key_slot = nullptr;
+  PackedCopy packed;
 };
 
 }  // namespace mpr

@@ -42,29 +42,60 @@ const TokenBlock& Tokenizer::tokenize(std::string_view text) {
   block_.sightings = {};
   evidence_.line = 0;
   memo_.clear();
+  computation_ = {};
   const char* const end = text.data() + text.size();
   for (const char* at = text.data(); at != end;) {
-    const std::string_view line(at,
-                                static_cast<const char*>(std::memchr(at, '\n', static_cast<std::size_t>(end - at))));
-    at += line.size() + 1;
+    const char* const next = static_cast<const char*>(std::memchr(at, '\n', static_cast<std::size_t>(end - at))) + 1;
     ++evidence_.line;
-    if (line.empty()) continue;
-    const std::uint8_t cell = LineMemo::cell_of(line);
-    if (const LineMemo::Cell& known = memo_[cell]; known.text == line) {
-      TokenBlock::Run& run = start_line(known.rank, tokens::repeat | tokens::has_cell);
-      *out_++ = cell;
-      run.traits.bits |= known.traits.bits;
-      run.end = out_;
-    } else {
-      read_line(line, cell);
-    }
+    read_line({at, next});
+    const bool is_in_run = !block_.runs.empty() && block_.runs.back().last_line == evidence_.line;
+    at = is_in_run ? read_familiar_lines(next) : next;
   }
   block_.line_count = evidence_.line;
   return block_;
 }
 
-void Tokenizer::read_line(std::string_view text, std::uint8_t cell) {
-  const char* start = text.data();
+/// Goes on with the latest run for as long as each line is the expected one, or a computation of whole flops that is
+/// spelt like the last. Such lines tell nothing new of the rank or the dialect.
+inline const char* Tokenizer::read_familiar_lines(const char* at) {
+  TokenBlock::Run& run = block_.runs.back();
+  const Rank rank = run.rank;
+  std::uint32_t line = run.last_line;
+  std::uint8_t* out = out_;
+  for (;; ++line) {
+    if (const std::uint8_t cell = memo_.expected_cell(); memo_[cell].rank == rank && memo_[cell].is_at(at)) {
+      at += memo_[cell].text.size();
+      memo_.note_expected();
+      *out++ = tokens::repeat;
+      *out++ = cell;
+      continue;
+    }
+    if (computation_.rank != rank || !computation_.is_at(at)) break;
+    const char* const first = at + computation_.text.size();
+    const char* end = first;
+    const std::uint64_t flops = take_digits(end);
+    if (*end != '\n' || end == first || end - first > most_exact_digits) break;
+    at = end + 1;
+    *out++ = tokens::computation;
+    put_varint(out, flops);
+  }
+  run.last_line = evidence_.line = line;
+  run.end = out_ = out;
+  return at;
+}
+
+inline void Tokenizer::read_line(std::string_view line) {
+  if (line == "\n") return;
+  const std::uint8_t cell = LineMemo::cell_of(line);
+  if (memo_[cell].text != line) return read_new_line(line, cell);
+  memo_.note_unexpected(cell);
+  TokenBlock::Run& run = start_line(memo_[cell].rank, tokens::repeat);
+  *out_++ = cell;
+  run.end = out_;
+}
+
+void Tokenizer::read_new_line(std::string_view line, std::uint8_t cell) {
+  const char* start = line.data();
   const char* at = start;
   auto rank = static_cast<Rank>(take_digits(at));
   const auto digits = static_cast<std::size_t>(at - start);
@@ -88,16 +119,17 @@ void Tokenizer::read_line(std::string_view text, std::uint8_t cell) {
   TokenBlock::Run& run = start_line(rank, row);
   const std::uint8_t* const fields = out_;
   read_fields(keyword.kind >= ActionKind::enter ? read_names(keyword, at) : at);
-  const RankTraits traits{evidence_.weigh(keyword, block_.sightings)};
-  if (keep_text_) {
-    put_text({start, text.data() + text.size()});
-  } else if (keyword.kind > ActionKind::sleep && starts_plainly && out_ <= fields + tokens::cell_bytes) {
+  run.traits.bits |= evidence_.weigh(keyword, block_.sightings);
+  if (keep_text_) put_text({start, &line.back()});
+  if (keyword.kind == ActionKind::compute && starts_plainly && *at == ' ' && !keep_text_) {
+    computation_ = {{start, at + 1}, rank};
+  } else if (keyword.kind > ActionKind::sleep && starts_plainly && line.size() >= SeenText::shortest &&
+             out_ <= fields + tokens::cell_bytes) {
     // Computations seldom repeat, and would push out the lines that do.
-    memo_[cell] = {text, rank, traits};
+    memo_.add(cell, {line, rank});
     head |= tokens::has_cell;
     *out_++ = cell;
   }
-  run.traits.bits |= traits.bits;
   run.end = out_;
 }
 

@@ -40,9 +40,12 @@ class Tokenizer {
   const TokenBlock& tokenize(std::string_view text);
 
  private:
-  void read_line(std::string_view text, std::uint8_t cell);
+  /// `line` has its '\n'.
+  void read_line(std::string_view line);
+  void read_new_line(std::string_view line, std::uint8_t cell);
   void read_fields(const char* at);
   /// These return where they stopped reading.
+  const char* read_familiar_lines(const char* at);
   const char* read_odd_field(const char* at);
   const char* read_names(const Keyword& keyword, const char* at);
 
@@ -62,6 +65,7 @@ class Tokenizer {
   TokenBlock block_;
   LineEvidence evidence_;
   LineMemo memo_;
+  SeenText computation_;  ///< The latest one, up to its number.
   std::string joined_;
 };
 

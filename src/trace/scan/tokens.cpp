@@ -36,7 +36,7 @@ void TokenStream::make_room(std::size_t size) {
   Piece& piece = pieces_.back();
   std::size_t capacity = piece.used + size;
   if (piece.used > 0) capacity = pieces_.size() > 1 ? full_piece : std::min(capacity + piece.used / 4 + 32, full_piece);
-  auto bytes = std::make_unique_for_overwrite<std::uint8_t[]>(capacity + slack);
+  auto bytes = std::make_unique_for_overwrite<std::uint8_t[]>(capacity + varint_slack);
   std::copy_n(piece.bytes.get(), piece.used, bytes.get());
   piece = {std::move(bytes), piece.used, static_cast<std::uint32_t>(capacity)};
 }
@@ -69,6 +69,20 @@ bool TokenReader::next_piece() {
 void TokenReader::spell_out() {
   line_.keyword = cells_[line_.cell].keyword;
   read_fields(cells_[line_.cell].bytes.data());
+}
+
+const std::uint8_t* TokenReader::read_whole_line(std::uint8_t head, const std::uint8_t* in) {
+  const bool has_cell = (head & tokens::has_cell) != 0;
+  line_.form = has_cell ? TokenLine::Form::whole_with_cell : TokenLine::Form::whole;
+  line_.keyword = head & tokens::row_bits;
+  const std::uint8_t* const end = read_fields(in);
+  if (!has_cell) return end;
+  line_.cell = *end;
+  CellLine& kept = cells_[line_.cell];
+  kept.keyword = line_.keyword;
+  const auto* const kept_end = reinterpret_cast<const char*>(std::copy(in, end, kept.bytes.data()));
+  line_.text = {kept_end - line_.text.size(), kept_end};
+  return end + 1;
 }
 
 const std::uint8_t* TokenReader::read_fields(const std::uint8_t* in) {

@@ -3,7 +3,6 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <cstring>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -18,20 +17,22 @@
 ///
 ///     keyword's row  [lines skipped]  fields and options  end  [size, text]  [cell]
 ///     repeat  [lines skipped]  cell
+///     computation  flops
 ///
 /// A repeat stands for the rank's latest line with that cell.
 /// A field is a varint: twice a natural number, or else a payload above three bits of one of the codes below.
 namespace mpr::tokens {
 
 inline constexpr std::uint8_t row_bits = 0x3f;
-inline constexpr std::uint8_t repeat = row_bits;
 inline constexpr std::uint8_t has_cell = 0x40;
 inline constexpr std::uint8_t has_skip = 0x80;
-static_assert(unknown_keyword < repeat);
+inline constexpr std::uint8_t computation = row_bits;
+inline constexpr std::uint8_t repeat = row_bits | has_cell;
+static_assert(unknown_keyword < row_bits);
 
 inline constexpr std::size_t cell_count = 256;
-/// The most bytes, from the first field to the end, of a line that has a cell.
-inline constexpr std::size_t cell_bytes = 24;
+/// The most bytes, from the first field to the end of the text, of a line that has a cell.
+inline constexpr std::size_t cell_bytes = 64;
 
 inline constexpr std::uint64_t negative = 1;
 inline constexpr std::uint64_t word = 3;
@@ -69,14 +70,21 @@ struct LineOption {
 
 /// An unknown keyword is the line's first field.
 struct TokenLine {
+  enum class Form : std::uint8_t {
+    whole,
+    whole_with_cell,
+    repeat,       ///< What follows `cell` is set only by TokenReader::spell_out.
+    computation,  ///< Of `flops`, and nothing else is set. A whole one came before it.
+  };
+
   std::uint32_t number = 0;
-  bool has_cell = false;
-  bool is_repeat = false;  ///< Then what follows `cell` is set only by TokenReader::spell_out.
+  Form form = Form::whole;
+  std::uint64_t flops = 0;
   std::uint8_t cell = 0;
   std::uint8_t keyword = 0;
   std::span<const Field> fields;
   std::vector<LineOption> options;
-  std::string_view text;
+  std::string_view text;  ///< That of a line with a cell lasts until the cell has another.
 };
 
 /// One rank's lines, in pieces that can be freed one by one while their actions are being packed.
@@ -88,13 +96,10 @@ class TokenStream {
  private:
   friend class TokenReader;
 
-  /// After the lines of each piece, so that a varint or a cell's bytes can be copied whole.
-  static constexpr std::size_t slack = tokens::cell_bytes;
-
   struct Piece {
     std::unique_ptr<std::uint8_t[]> bytes;
     std::uint32_t used = 0;
-    std::uint32_t capacity = 0;  ///< Without the slack.
+    std::uint32_t capacity = 0;  ///< Without the slack for varints.
   };
 
   void make_room(std::size_t size);
@@ -122,6 +127,7 @@ class TokenReader {
     std::array<std::uint8_t, tokens::cell_bytes + varint_slack> bytes{};
   };
 
+  const std::uint8_t* read_whole_line(std::uint8_t head, const std::uint8_t* in);
   const std::uint8_t* read_fields(const std::uint8_t* in);
   bool next_piece();
   const std::uint8_t* read_odd_token(const std::uint8_t* in, std::uint64_t code, std::size_t& count);
@@ -140,20 +146,21 @@ class TokenReader {
 inline const TokenLine* TokenReader::next() {
   if (next_ == end_ && !next_piece()) return nullptr;
   const std::uint8_t* in = next_;
-  const std::uint8_t head = *in++;
-  line_.number += (head & tokens::has_skip) != 0 ? static_cast<std::uint32_t>(get_varint(in)) : 1;
-  line_.is_repeat = (head & tokens::row_bits) == tokens::repeat;
-  line_.has_cell = (head & tokens::has_cell) != 0;
-  if (!line_.is_repeat) {
-    const std::uint8_t* const fields = in;
-    line_.keyword = head & tokens::row_bits;
-    in = read_fields(fields);
-    if (line_.has_cell) {
-      cells_[*in].keyword = line_.keyword;
-      std::memcpy(cells_[*in].bytes.data(), fields, tokens::cell_bytes);
-    }
+  std::uint8_t head = *in++;
+  ++line_.number;
+  if ((head & tokens::has_skip) != 0) {
+    line_.number += static_cast<std::uint32_t>(get_varint(in)) - 1;
+    head ^= tokens::has_skip;
   }
-  if (line_.has_cell) line_.cell = *in++;
+  if (head == tokens::repeat) {
+    line_.form = TokenLine::Form::repeat;
+    line_.cell = *in++;
+  } else if (head == tokens::computation) {
+    line_.form = TokenLine::Form::computation;
+    line_.flops = get_varint(in);
+  } else {
+    in = read_whole_line(head, in);
+  }
   next_ = in;
   return &line_;
 }

@@ -1,3 +1,5 @@
+#include <random>
+
 #include "unit/trace/reading.h"
 
 namespace mpr {
@@ -99,6 +101,58 @@ TEST(TraceActions, CaseSpacingAndCommentsDoNotMatter) {
   EXPECT_EQ(trace.actions()[0].text, "0 SEND 0 1 1e6 6");
   EXPECT_EQ(trace.actions()[1].text, "0 Recv 0 1 1e6 6 surplus");
   EXPECT_EQ(trace.actions()[1].line, 4U);
+}
+
+/// Steps that mostly repeat, as a program's do, of two ranks that take turns now and then.
+std::vector<std::string> repetitive_lines(unsigned seed) {
+  const std::vector<std::string> calls = {"isend 1 0 8",
+                                          "isend 1 0 80 0",
+                                          "irecv 1 3 8",
+                                          "wait 0 1 0",
+                                          "wait 1 0 3",
+                                          "waitall",
+                                          "waitall 1",
+                                          "test",
+                                          "allreduce 1 20",
+                                          "init 1",
+                                          "compute ",
+                                          "compute 1e",
+                                          "compute -",
+                                          "compute 1234567890123",
+                                          "send 1 1 1 6 surplus"};
+  std::mt19937 random(seed);
+  std::vector<std::string> step(1 + random() % 8);
+  std::vector<std::string> lines;
+  std::string rank = "0 ";
+  for (std::size_t line = 0; line < 200; ++line) {
+    std::string& call = step[line % step.size()];
+    if (call.empty() || random() % 30 == 0) call = calls[random() % calls.size()];
+    if (random() % 40 == 0) rank = rank == "0 " ? "1 " : "0 ";
+    if (random() % 40 == 0) lines.emplace_back();
+    lines.push_back(rank + call + (call.starts_with("compute") ? std::to_string(random() % 2000) : ""));
+  }
+  return lines;
+}
+
+std::string all_that_was_read(const Reading& trace) {
+  std::string all = trace.errors() + trace.warnings() + trace.requests();
+  for (Rank rank = 0; rank < trace.program().rank_count(); ++rank) {
+    for (const Action& action : trace.actions(rank)) all += std::to_string(action.line).append(action.text);
+  }
+  return all + std::to_string(trace.program().digest());
+}
+
+TEST(TraceActions, RepeatedLinesMeanWhatUniqueOnesDo) {
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    std::string repeated;
+    std::string unique;
+    for (const std::string& line : repetitive_lines(seed)) {
+      repeated += line + '\n';
+      unique += line + " # " + std::to_string(unique.size()) + '\n';
+    }
+    const TraceRequest request{.keep_text = seed % 2 == 0};
+    ASSERT_EQ(all_that_was_read(Reading(repeated, request)), all_that_was_read(Reading(unique, request))) << seed;
+  }
 }
 
 TEST(TraceActions, RepeatedLineFollowsWhatHasChangedSince) {
