@@ -14,6 +14,10 @@ add_subdirectory(tools)
 # All that links a layer is sanitized. The recorder links none, and must not be: it is loaded into users' programs.
 if(MPIREPLAY_SANITIZERS)
   target_compile_options(mpireplay_base PUBLIC -fsanitize=${MPIREPLAY_SANITIZERS} -fno-sanitize-recover=all)
+  # Tracing comparisons finds the magic numbers of binary formats. Ours are text, and it took up to 70 % of the time.
+  if(MPIREPLAY_SANITIZERS MATCHES fuzzer)
+    target_compile_options(mpireplay_base PUBLIC -fno-sanitize-coverage=trace-cmp)
+  endif()
   target_link_options(mpireplay_base PUBLIC -fsanitize=${MPIREPLAY_SANITIZERS})
   target_link_options(mpireplay_api INTERFACE -fsanitize=${MPIREPLAY_SANITIZERS})
 endif()

@@ -1,6 +1,7 @@
 #include "base/nearest_name.h"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 #include <vector>
 
@@ -10,6 +11,18 @@ namespace mpr {
 namespace {
 
 bool same_letter(char a, char b) { return lower_case(a) == lower_case(b); }
+
+/// A bit for each letter in the text. Some letters share one.
+std::uint64_t letters_of(std::string_view text) {
+  std::uint64_t letters = 0;
+  for (const char c : text) letters |= std::uint64_t{1} << (static_cast<unsigned char>(lower_case(c)) % 64);
+  return letters;
+}
+
+/// Each letter that only one of two texts has takes an edit.
+std::size_t least_distance(std::uint64_t letters, std::uint64_t others) {
+  return static_cast<std::size_t>(std::max(std::popcount(letters & ~others), std::popcount(others & ~letters)));
+}
 
 /// Insertions, deletions, substitutions and swaps of neighbours each cost one.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -34,10 +47,12 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 NearestName::NearestName(std::string_view word)
-    : word_(word), distance_to_beat_(std::clamp<std::size_t>(word.size() / 3, 1, 8) + 1) {}
+    : word_(word), letters_(letters_of(word)), distance_to_beat_(std::clamp<std::size_t>(word.size() / 3, 1, 8) + 1) {}
 
 void NearestName::offer(std::string_view name) {
   if (std::max(name.size(), word_.size()) - std::min(name.size(), word_.size()) >= distance_to_beat_) return;
+  // Without this, the table of distances took over half the time of reading a trace full of slips.
+  if (least_distance(letters_, letters_of(name)) >= distance_to_beat_) return;
   const std::size_t distance = edit_distance(word_, name);
   if (distance >= distance_to_beat_) return;
   distance_to_beat_ = distance;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -19,6 +20,7 @@ class NearestName {
 
  private:
   std::string word_;
+  std::uint64_t letters_;
   std::string best_;
   std::size_t distance_to_beat_;
 };

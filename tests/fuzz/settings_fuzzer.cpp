@@ -1,41 +1,45 @@
-// Each line of the input is one argument of --cfg, and also one of --log.
+// The input is a command line: each line is an argument of --log if it starts with '@', and else one of --cfg.
+// As in a run, the first refusal ends it. Going on would spend nearly all the time on finding the names nearest to
+// misspelt ones.
 
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/split.h"
 #include "output/log/log_spec.h"
 #include "settings/settings.h"
 
+namespace mpr {
 namespace {
 
-void read_as_settings(std::string_view argument) {
-  for (const mpr::Profile profile : {mpr::Profile::current, mpr::Profile::of_2013}) {
-    mpr::Diagnostics diagnostics(mpr::Diagnostics::OnError::keep_going);
-    mpr::make_settings(profile, mpr::split_assignments(argument), diagnostics);
+void read_command_line(std::string_view input) {
+  std::vector<std::string> log_arguments;
+  std::vector<Assignment> assignments;
+  for (const std::string_view line : split(input, "\n")) {
+    if (line.starts_with('@')) {
+      log_arguments.emplace_back(line.substr(1));
+    } else {
+      for (Assignment& assignment : split_assignments(line)) assignments.push_back(std::move(assignment));
+    }
   }
-}
-
-void read_as_log(std::string_view argument) {
-  for (auto& destination : mpr::LogSpec({std::string(argument)}).destinations("smpi_replay", mpr::Priority::info)) {
+  for (auto& destination : LogSpec(log_arguments).destinations("smpi_replay", Priority::info)) {
     destination.layout.line(1.5, {"host", 0, 1}, "message");
   }
+  Diagnostics diagnostics;
+  make_settings(input.size() % 2 == 0 ? Profile::current : Profile::of_2013, assignments, diagnostics);
 }
 
 }  // namespace
+}  // namespace mpr
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const std::string input(data, data + size);
-  for (const std::string_view argument : mpr::split(input, "\n")) {
-    for (const auto read : {read_as_settings, read_as_log}) {
-      try {
-        read(argument);
-      } catch (const mpr::Error&) {
-        continue;  // a refusal is a proper answer
-      }
-    }
+  try {
+    mpr::read_command_line({reinterpret_cast<const char*>(data), size});
+  } catch (const mpr::Error&) {
+    return 0;  // a refusal is a proper answer
   }
   return 0;
 }

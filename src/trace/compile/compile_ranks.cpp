@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <map>
+#include <memory>
 #include <mutex>
 
 #include "trace/check/collective_ledger.h"
@@ -42,12 +43,12 @@ struct CompileTotals {
 class RankCompiler {
  public:
   RankCompiler(const TraceSet& set, ActionStore& store, CompileTotals& totals)
-      : totals_(totals), interpreter_(set, totals.findings), look_ahead_(set, ignored_), packer_(store, set.has_text) {}
+      : set_(set), totals_(totals), interpreter_(set, totals.findings), packer_(store, set.has_text) {}
 
   Program::RankEntry compile(RankLines& lines) {
     const bool names_requests = lines.traits.has(RankTraits::names_requests);
     const bool needs_claims = names_requests && lines.traits.has(RankTraits::guesses_requests);
-    RequestSlots slots(names_requests, needs_claims ? find_claims(look_ahead_, lines) : std::vector<bool>(),
+    RequestSlots slots(names_requests, needs_claims ? find_claims(look_ahead(), lines) : std::vector<bool>(),
                        interpreter_.fields());
     totals_.ledger.start_rank();
     for (interpreter_.consume(lines); Statement* statement = interpreter_.next();) {
@@ -59,6 +60,12 @@ class RankCompiler {
   }
 
  private:
+  /// Few traces need it, and it takes twenty pages.
+  Interpreter& look_ahead() {
+    if (!look_ahead_) look_ahead_ = std::make_unique<Interpreter>(set_, ignored_);
+    return *look_ahead_;
+  }
+
   void count(const Action& action) {
     ++totals_.actions;
     totals_.kinds |= 1U << static_cast<unsigned>(action.kind);
@@ -69,10 +76,11 @@ class RankCompiler {
     }
   }
 
+  const TraceSet& set_;
   CompileTotals& totals_;
   Interpreter interpreter_;
   Findings ignored_;
-  Interpreter look_ahead_;
+  std::unique_ptr<Interpreter> look_ahead_;
   ActionPacker packer_;
 };
 
