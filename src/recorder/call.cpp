@@ -6,7 +6,8 @@ namespace mpr::recorder {
 namespace {
 
 bool& thread_is_inside_mpi() {
-  thread_local bool is_inside = false;
+  // The library is loaded with the program, so it can have the quickest kind of thread-local variable.
+  [[gnu::tls_model("initial-exec")]] thread_local bool is_inside = false;
   return is_inside;
 }
 

@@ -17,7 +17,7 @@ Communicator describe_communicator(MPI_Comm handle, std::string name) {
 }
 
 int discard_communicator(MPI_Comm /*handle*/, int /*key*/, void* communicator, void* /*state*/) {
-  delete static_cast<Communicator*>(communicator);
+  delete static_cast<std::shared_ptr<Communicator>*>(communicator);
   return MPI_SUCCESS;
 }
 
@@ -79,16 +79,10 @@ Communicators::Communicators(RankTrace& trace) : trace_(trace), world_(describe_
 const Communicator& Communicators::find(MPI_Comm handle) {
   if (handle == MPI_COMM_WORLD) return world_;
   if (handle == MPI_COMM_NULL) throw Unmodelled{"failed"};
-  Communicator* communicator = nullptr;
-  int is_known = 0;
-  PMPI_Comm_get_attr(handle, attribute_key_, static_cast<void*>(&communicator), &is_known);
-  if (is_known != 0) return *communicator;
-
-  const auto expected = expected_names_.extract(handle);
-  communicator = new Communicator(
-      describe_communicator(handle, expected.empty() ? declare(world_ranks_of(handle)) : expected.mapped()));
-  PMPI_Comm_set_attr(handle, attribute_key_, communicator);
-  return *communicator;
+  // One that only we still hold was freed, and its handle may now be another's.
+  std::shared_ptr<Communicator>& known = known_[handle];
+  if (known.use_count() < 2) known = attach(handle);
+  return *known;
 }
 
 void Communicators::add(MPI_Comm handle) {
@@ -98,6 +92,14 @@ void Communicators::add(MPI_Comm handle) {
 
 void Communicators::expect_copy(MPI_Comm original, MPI_Comm copy) {
   expected_names_[copy] = declare(world_ranks_of(original));
+}
+
+std::shared_ptr<Communicator> Communicators::attach(MPI_Comm handle) {
+  const auto expected = expected_names_.extract(handle);
+  auto communicator = std::make_shared<Communicator>(
+      describe_communicator(handle, expected.empty() ? declare(world_ranks_of(handle)) : expected.mapped()));
+  PMPI_Comm_set_attr(handle, attribute_key_, new std::shared_ptr(communicator));
+  return communicator;
 }
 
 std::string Communicators::declare(const std::vector<int>& members) {

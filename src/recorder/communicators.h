@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -32,12 +33,15 @@ class Communicators {
   void expect_copy(MPI_Comm original, MPI_Comm copy);
 
  private:
+  std::shared_ptr<Communicator> attach(MPI_Comm handle);
   std::string declare(const std::vector<int>& members);
 
   RankTrace& trace_;
   Communicator world_;
-  /// Each Communicator is an attribute of its handle, so MPI discards it before using the handle again.
+  /// Each Communicator is shared with an attribute of its handle, which MPI discards before using the handle again.
   int attribute_key_ = MPI_KEYVAL_INVALID;
+  /// Asking MPI for the attribute would take longer than posting a message.
+  std::map<MPI_Comm, std::shared_ptr<Communicator>> known_;
   std::map<std::uint64_t, std::uint64_t> count_by_members_;
   std::map<MPI_Comm, std::string> expected_names_;
 };

@@ -7,12 +7,11 @@
 namespace mpr::recorder {
 namespace {
 
-/// Bounds both the cost of the checks and the idle time that can be charged to the wrong lap.
-constexpr Nanoseconds check_interval = std::chrono::microseconds(20);
+/// The interval earns this part of the thread's CPU time, and pays for all idle time that may have gone to the wrong
+/// lap. So its growth can misplace no more than this part of the CPU time.
+constexpr int earning_divisor = 100;
 
 }  // namespace
-
-Nanoseconds ComputeClock::wall_time() { return std::chrono::steady_clock::now().time_since_epoch(); }
 
 Nanoseconds ComputeClock::cpu_time() {
   timespec now{};
@@ -20,27 +19,33 @@ Nanoseconds ComputeClock::cpu_time() {
   return std::chrono::seconds(now.tv_sec) + Nanoseconds(now.tv_nsec);
 }
 
-Nanoseconds ComputeClock::measure_reading() {
+Nanoseconds ComputeClock::measure_reading() const {
   constexpr int readings = 100;
   Nanoseconds least = Nanoseconds::max();
   for (int trial = 0; trial < 5; ++trial) {
-    const Nanoseconds start = wall_time();
-    for (int reading = 1; reading < readings; ++reading) wall_time();
-    least = std::min(least, (wall_time() - start) / readings);
+    const Nanoseconds start = wall_.now();
+    for (int reading = 1; reading < readings; ++reading) wall_.now();
+    least = std::min(least, (wall_.now() - start) / readings);
   }
   return least;
 }
 
 Nanoseconds ComputeClock::lap() {
-  const Nanoseconds wall = wall_time();
-  const Nanoseconds elapsed = std::max(wall - std::exchange(wall_at_lap_, wall) - reading_, Nanoseconds::zero());
-  if (wall - wall_at_check_ < check_interval) return elapsed;
+  const Nanoseconds end = wall_.now();
+  const Nanoseconds start = std::exchange(wall_at_lap_, end);
+  const Nanoseconds elapsed = std::max(end - start - reading_, Nanoseconds::zero());
+  return end - wall_at_check_ < interval_ ? elapsed : elapsed - std::min(check(start, end), elapsed);
+}
 
+Nanoseconds ComputeClock::check(Nanoseconds lap_start, Nanoseconds lap_end) {
   const Nanoseconds cpu = cpu_time();
-  const Nanoseconds idle = (wall - wall_at_check_) - (cpu - cpu_at_check_);
-  cpu_at_check_ = cpu;
-  wall_at_check_ = wall_at_lap_ = wall_time();
-  return elapsed - std::clamp(idle, Nanoseconds::zero(), elapsed);
+  const Nanoseconds busy = cpu - std::exchange(cpu_at_check_, cpu);
+  const Nanoseconds idle = std::max(lap_end - wall_at_check_ - busy, Nanoseconds::zero());
+  const Nanoseconds maybe_in_earlier_laps = std::min(idle, lap_start - wall_at_check_);
+  interval_ =
+      std::clamp(interval_ + busy / earning_divisor - maybe_in_earlier_laps, shortest_interval, longest_interval);
+  wall_at_check_ = wall_at_lap_ = wall_.now();
+  return idle;
 }
 
 }  // namespace mpr::recorder

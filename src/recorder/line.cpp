@@ -1,7 +1,6 @@
 #include "recorder/line.h"
 
-#include <array>
-#include <charconv>
+#include <algorithm>
 
 namespace mpr::recorder {
 namespace {
@@ -9,47 +8,36 @@ namespace {
 constexpr int any_source = -555;
 constexpr int any_tag = -444;
 constexpr int null_process = -666;
-/// Only a list of counts outgrows this.
-constexpr std::size_t usual_line_length = 96;
+
+bool is_control(char letter) { return static_cast<unsigned char>(letter) < ' '; }
+bool is_special(char letter) { return is_control(letter) || letter == '"' || letter == '\\'; }
 
 }  // namespace
 
-Line::Wildcards Line::Wildcards::moved_by(std::size_t distance) const {
-  Wildcards moved = *this;
-  if (moved.source) *moved.source += distance;
-  if (moved.tag) *moved.tag += distance;
-  return moved;
-}
-
-Line::Line(std::string_view keyword) {
-  text_.reserve(usual_line_length);
-  text_ += keyword;
-}
-
 Line& Line::word(std::string_view text) {
-  text_.push_back(' ');
-  if (!text.empty()) text_ += text;
+  text_.append(' ', text);
   return *this;
 }
 
 Line& Line::quoted(std::string_view text) {
-  text_ += " \"";
-  for (const char letter : text) {
-    if (letter == '"' || letter == '\\') text_.push_back('\\');
-    text_.push_back(static_cast<unsigned char>(letter) < ' ' ? ' ' : letter);
+  text_.append(" \"");
+  for (;;) {
+    const std::size_t plain = std::ranges::find_if(text, is_special) - text.begin();
+    text_.append(text.substr(0, plain));
+    if (plain == text.size()) break;
+    if (is_control(text[plain])) {
+      text_.append(' ');
+    } else {
+      text_.append('\\', text[plain]);
+    }
+    text.remove_prefix(plain + 1);
   }
-  text_.push_back('"');
-  return *this;
-}
-
-Line& Line::number(std::int64_t value, std::string_view key) {
-  word(key).append(value);
+  text_.append('"');
   return *this;
 }
 
 Line& Line::and_number(std::int64_t value) {
-  text_.push_back(',');
-  append(value);
+  text_.append(',', value);
   return *this;
 }
 
@@ -69,28 +57,15 @@ Line& Line::receive_tag(int tag, std::string_view key) {
 }
 
 Line& Line::communicator(std::string_view name) {
-  if (!name.empty()) word("comm=").text_ += name;
+  if (!name.empty()) text_.append(" comm=", name);
   return *this;
 }
 
-Line Line::non_blocking() const {
-  Line line("i");
-  line.text_ += text_;
-  line.receives_ = receives_;
-  line.wildcards_ = wildcards_.moved_by(1);
-  return line;
-}
-
-void Line::append(std::int64_t value) {
-  std::array<char, 20> digits{};
-  text_.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr - digits.data());
-}
-
-std::size_t Line::wildcard(int value, std::string_view key) {
+std::uint32_t Line::wildcard(int value, std::string_view key) {
   const std::size_t start = text_.size() + 1 + key.size();
   number(value, key);
-  text_.resize(start + wildcard_width, ' ');
-  return start;
+  while (text_.size() < start + wildcard_width) text_.append(' ');
+  return static_cast<std::uint32_t>(start);
 }
 
 std::int64_t bytes_in(MPI_Count count, MPI_Datatype type) {

@@ -4,21 +4,20 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
-#include <string>
 #include <string_view>
+
+#include "recorder/text.h"
 
 namespace mpr::recorder {
 
 /// One action of the trace, without the rank before it.
 class Line {
  public:
-  /// Where a receive leaves room for the sender and the tag that will match its wildcards.
+  /// Where a receive leaves room for the sender and the tag that will match its wildcards, from the start of the text.
+  /// 0 for each that is no wildcard.
   struct Wildcards {
-    std::optional<std::size_t> source;
-    std::optional<std::size_t> tag;
-
-    Wildcards moved_by(std::size_t distance) const;
+    std::uint32_t source = 0;
+    std::uint32_t tag = 0;
   };
 
   /// Room for any rank or tag.
@@ -26,12 +25,15 @@ class Line {
   /// The trace format's number for MPI_BYTE.
   static constexpr int byte_type = 6;
 
-  explicit Line(std::string_view keyword);
+  explicit Line(std::string_view keyword) { text_.append(keyword); }
 
   Line& word(std::string_view text);
   Line& quoted(std::string_view text);
   /// `key` is empty, or ends in '='.
-  Line& number(std::int64_t value, std::string_view key = "");
+  Line& number(std::int64_t value, std::string_view key = "") {
+    text_.append(' ', key, value);
+    return *this;
+  }
   /// Goes on with the last field, after a comma.
   Line& and_number(std::int64_t value);
   Line& destination(int rank);
@@ -40,18 +42,14 @@ class Line {
   /// Adds nothing for the world's empty name.
   Line& communicator(std::string_view name);
 
-  /// The non-blocking form of this action, before its request is named.
-  Line non_blocking() const;
-
-  std::string_view text() const { return text_; }
+  std::string_view text() const { return text_.view(); }
   const Wildcards& wildcards() const { return wildcards_; }
   bool receives() const { return receives_; }
 
  private:
-  void append(std::int64_t value);
-  std::size_t wildcard(int value, std::string_view key);
+  std::uint32_t wildcard(int value, std::string_view key);
 
-  std::string text_;
+  Text text_;
   Wildcards wildcards_;
   bool receives_ = false;
 };

@@ -22,7 +22,7 @@ std::string file_name(int rank, int rank_count) {
 
 void write_list(const std::string& folder, int rank_count) {
   TraceFile list(folder + "/traces.txt");
-  for (int rank = 0; rank < rank_count; ++rank) list.append(file_name(rank, rank_count) + '\n');
+  for (int rank = 0; rank < rank_count; ++rank) list.append_line(file_name(rank, rank_count));
 }
 
 }  // namespace
@@ -30,10 +30,11 @@ void write_list(const std::string& folder, int rank_count) {
 RankTrace::RankTrace(const std::string& folder, int rank, int rank_count, double host_speed)
     : file_(folder + '/' + file_name(rank, rank_count)),
       line_start_(std::to_string(rank) + ' '),
+      post_start_(line_start_ + 'i'),
       host_speed_(host_speed) {
   if (rank == 0) write_list(folder, rank_count);
-  file_.append("# mpireplay trace 1\n");
-  file_.append("# One second of CPU time is " + std::to_string(std::llround(host_speed)) + " flops.\n");
+  file_.append_line("# mpireplay trace 1");
+  file_.append_line("# One second of CPU time is " + std::to_string(std::llround(host_speed)) + " flops.");
   append(Line("init"));
 }
 
@@ -48,12 +49,12 @@ void RankTrace::note_probed_message() {
   if (unwritten_computation_ >= least_computation) write_computation();
 }
 
-WrittenLine RankTrace::write(const Line& line) {
-  if (std::exchange(after_probe_, false) && (!line.receives() || unwritten_computation_ > receive_preparation)) {
-    unmodelled_.count("MPI_Probe", "long-before-its-receive");
-  }
-  if (unwritten_computation_ >= least_computation) write_computation();
-  return append(line);
+WrittenLine RankTrace::write(const Line& line) { return write_action(line_start_, line); }
+
+WrittenLine RankTrace::write_post(const Line& line, int request) {
+  Text name;
+  name.append(' ', request_key, std::int64_t{request});
+  return write_action(post_start_, line, name.view());
 }
 
 void RankTrace::mark(const Line& line) {
@@ -67,12 +68,12 @@ void RankTrace::finish() {
 }
 
 void RankTrace::resolve(const WrittenLine& line, const MPI_Status& status) {
-  const auto fill = [this](std::optional<std::size_t> offset, int value) {
+  const auto fill = [&](std::size_t offset, int value) {
     // A receive from the null process matches no tag.
-    if (!offset || value < 0) return;
+    if (offset == 0 || value < 0) return;
     std::string text = std::to_string(value);
     text.resize(Line::wildcard_width, ' ');
-    file_.overwrite(*offset, text);
+    file_.overwrite(line.text_start + offset, text);
   };
   fill(line.wildcards.source, status.MPI_SOURCE);
   fill(line.wildcards.tag, status.MPI_TAG);
@@ -88,13 +89,17 @@ void RankTrace::write_computation() {
   if (flops > 0) append(Line("compute").number(flops));
 }
 
-WrittenLine RankTrace::append(const Line& line) {
+WrittenLine RankTrace::write_action(std::string_view before, const Line& line, std::string_view after) {
+  if (std::exchange(after_probe_, false) && (!line.receives() || unwritten_computation_ > receive_preparation)) {
+    unmodelled_.count("MPI_Probe", "long-before-its-receive");
+  }
+  if (unwritten_computation_ >= least_computation) write_computation();
   const std::size_t start = file_.size();
-  text_.assign(line_start_).append(line.text()).push_back('\n');
-  file_.append(text_);
+  file_.append_line(before, line.text(), after);
   return {.start = start,
-          .end = start + text_.size() - 1,
-          .wildcards = line.wildcards().moved_by(start + line_start_.size()),
+          .text_start = start + before.size(),
+          .end = file_.size() - 1,
+          .wildcards = line.wildcards(),
           .receives = line.receives()};
 }
 

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <string>
+#include <string_view>
 
 #include "recorder/compute_clock.h"
 #include "recorder/line.h"
@@ -12,10 +13,13 @@
 
 namespace mpr::recorder {
 
+constexpr std::string_view request_key = "req=";
+
 /// A line that is in the file, and can still be amended.
 struct WrittenLine {
   std::size_t start = 0;
-  std::size_t end = 0;  ///< At its line end.
+  std::size_t text_start = 0;  ///< Of the Line's own text.
+  std::size_t end = 0;         ///< At its line end.
   Line::Wildcards wildcards;
   bool receives = false;
 };
@@ -35,6 +39,8 @@ class RankTrace {
   void note_probed_message();
 
   WrittenLine write(const Line& line);
+  /// Writes the line's non-blocking form, which ends with the name of its request.
+  WrittenLine write_post(const Line& line, int request);
   /// For a line that only marks a place, and takes no time: all computation so far comes before it.
   void mark(const Line& line);
   void finish();
@@ -49,11 +55,12 @@ class RankTrace {
 
  private:
   void write_computation();
-  WrittenLine append(const Line& line);
+  WrittenLine write_action(std::string_view before, const Line& line, std::string_view after = "");
+  void append(const Line& line) { file_.append_line(line_start_, line.text()); }
 
   TraceFile file_;
   std::string line_start_;
-  std::string text_;  ///< Scratch.
+  std::string post_start_;
   double host_speed_;
   UnmodelledCalls unmodelled_;
   ComputeClock clock_;

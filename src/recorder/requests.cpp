@@ -1,12 +1,12 @@
 #include "recorder/requests.h"
 
+#include <algorithm>
+#include <functional>
 #include <optional>
 #include <string>
 
 namespace mpr::recorder {
 namespace {
-
-constexpr std::string_view request_key = "req=";
 
 /// Empty while the request is under way.
 std::optional<MPI_Status> outcome_of(MPI_Request handle) {
@@ -21,7 +21,7 @@ std::optional<MPI_Status> outcome_of(MPI_Request handle) {
 void Requests::start(MPI_Request handle, std::span<const Line> lines) { active_.emplace(handle, post(lines)); }
 
 void Requests::exchange(std::span<const Line> lines) {
-  for (const Post& posted : post(lines).posts) completed_names_.push_back(posted.name);
+  for_each_name(post(lines), [this](int name) { completed_names_.push_back(name); });
   write_wait();
 }
 
@@ -35,7 +35,7 @@ bool Requests::start_persistent(MPI_Request handle) {
 void Requests::match(MPI_Message message, const Line& receive) { matched_[message] = post({&receive, 1}); }
 
 void Requests::receive_matched(MPI_Message message, MPI_Request handle) {
-  if (auto found = matched_.extract(message)) active_.emplace(handle, std::move(found.mapped()));
+  if (auto found = matched_.extract(message)) active_.emplace(handle, found.mapped());
 }
 
 void Requests::note_cancel(MPI_Request handle) {
@@ -46,13 +46,13 @@ void Requests::complete(MPI_Request handle, const MPI_Status& status) {
   const auto found = oldest(handle);
   if (found == active_.end()) return;
   const bool took_place = settle(found->second, status);
-  for (const Post& posted : found->second.posts) {
+  for_each_name(found->second, [&](int name) {
     if (took_place) {
-      completed_names_.push_back(posted.name);
+      completed_names_.push_back(name);
     } else {
-      free_names_.push(posted.name);
+      release_name(name);
     }
-  }
+  });
   active_.erase(found);
 }
 
@@ -62,7 +62,13 @@ void Requests::write_wait() {
   line.number(completed_names_.front(), request_key);
   for (const int name : std::span(completed_names_).subspan(1)) line.and_number(name);
   trace_.write(line);
-  for (const int name : completed_names_) free_names_.push(name);
+  // When all names are free, starting afresh is quicker than the heap.
+  if (completed_names_.size() + free_names_.size() == posts_.size()) {
+    posts_.clear();
+    free_names_.clear();
+  } else {
+    for (const int name : completed_names_) release_name(name);
+  }
   completed_names_.clear();
 }
 
@@ -72,11 +78,11 @@ void Requests::free(MPI_Request handle) {
   if (found == active_.end()) return;
   const std::optional<MPI_Status> status = outcome_of(handle);
   if (status) settle(found->second, *status);
-  for (const Post& posted : found->second.posts) {
-    if (!status && found->second.is_cancelling) trace_.retract(posted.line);
-    trace_.erase_end(posted.line, request_key.size() + std::to_string(posted.name).size());
-    free_names_.push(posted.name);
-  }
+  for_each_name(found->second, [&](int name) {
+    if (!status && found->second.is_cancelling) trace_.retract(posts_[name].line);
+    trace_.erase_end(posts_[name].line, request_key.size() + std::to_string(name).size());
+    release_name(name);
+  });
   active_.erase(found);
 }
 
@@ -84,21 +90,40 @@ void Requests::retract_unmatched_receives() {
   for (const auto& [handle, active] : active_) {
     if (const std::optional<MPI_Status> status = outcome_of(handle)) {
       settle(active, *status);
-    } else if (active.posts.size() == 1 && active.posts.front().line.receives) {
-      trace_.retract(active.posts.front().line);
+    } else if (active.first != no_name) {
+      const Post& posted = posts_[active.first];
+      if (posted.next == no_name && posted.line.receives) trace_.retract(posted.line);
     }
   }
 }
 
 Requests::Active Requests::post(std::span<const Line> lines) {
   Active active;
+  int previous = no_name;
   for (const Line& line : lines) {
-    if (free_names_.empty()) free_names_.push(name_count_++);
-    const int name = free_names_.top();
-    free_names_.pop();
-    active.posts.push_back({.line = trace_.write(line.non_blocking().number(name, request_key)), .name = name});
+    const int name = take_name();
+    posts_[name].line = trace_.write_post(line, name);
+    posts_[name].next = no_name;
+    (previous == no_name ? active.first : posts_[previous].next) = name;
+    previous = name;
   }
   return active;
+}
+
+int Requests::take_name() {
+  if (free_names_.empty()) {
+    posts_.emplace_back();
+    return static_cast<int>(posts_.size()) - 1;
+  }
+  std::ranges::pop_heap(free_names_, std::greater{});
+  const int name = free_names_.back();
+  free_names_.pop_back();
+  return name;
+}
+
+void Requests::release_name(int name) {
+  free_names_.push_back(name);
+  std::ranges::push_heap(free_names_, std::greater{});
 }
 
 Requests::ActiveByHandle::iterator Requests::oldest(MPI_Request handle) {
@@ -109,13 +134,13 @@ Requests::ActiveByHandle::iterator Requests::oldest(MPI_Request handle) {
 bool Requests::settle(const Active& active, const MPI_Status& status) {
   int is_cancelled = 0;
   if (active.is_cancelling) PMPI_Test_cancelled(&status, &is_cancelled);
-  for (const Post& posted : active.posts) {
+  for_each_name(active, [&](int name) {
     if (is_cancelled != 0) {
-      trace_.retract(posted.line);
+      trace_.retract(posts_[name].line);
     } else {
-      trace_.resolve(posted.line, status);
+      trace_.resolve(posts_[name].line, status);
     }
-  }
+  });
   return is_cancelled == 0;
 }
 

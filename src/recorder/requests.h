@@ -2,9 +2,8 @@
 
 #include <mpi.h>
 
-#include <functional>
+#include <boost/container/flat_map.hpp>
 #include <map>
-#include <queue>
 #include <span>
 #include <vector>
 
@@ -43,30 +42,37 @@ class Requests {
   void retract_unmatched_receives();
 
  private:
+  static constexpr int no_name = -1;
+
   struct Post {
     WrittenLine line;
-    int name = 0;
+    int next = no_name;  ///< Of the same request.
   };
   struct Active {
-    std::vector<Post> posts;
+    int first = no_name;
     bool is_cancelling = false;
   };
   /// A library may give one handle to all the requests that are complete at birth. They are taken oldest first.
-  using ActiveByHandle = std::multimap<MPI_Request, Active>;
+  using ActiveByHandle = boost::container::flat_multimap<MPI_Request, Active>;
 
   Active post(std::span<const Line> lines);
+  int take_name();
+  void release_name(int name);
+  void for_each_name(const Active& active, const auto& use) const {
+    for (int name = active.first; name != no_name; name = posts_[name].next) use(name);
+  }
   ActiveByHandle::iterator oldest(MPI_Request handle);
   /// Amends the lines by the request's outcome. False if it was cancelled.
   bool settle(const Active& active, const MPI_Status& status);
 
   RankTrace& trace_;
+  std::vector<Post> posts_;  ///< By name.
   ActiveByHandle active_;
   std::map<MPI_Request, Line> persistent_;
   std::map<MPI_Message, Active> matched_;
   std::vector<int> completed_names_;
   /// Names are used again, least first, since each costs the replay some memory.
-  std::priority_queue<int, std::vector<int>, std::greater<>> free_names_;
-  int name_count_ = 0;
+  std::vector<int> free_names_;  ///< A heap.
 };
 
 }  // namespace mpr::recorder

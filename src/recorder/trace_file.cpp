@@ -4,6 +4,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
@@ -38,13 +40,18 @@ TraceFile::~TraceFile() {
   if (ftruncate(descriptor_, static_cast<off_t>(size_)) != 0 || close(descriptor_) != 0) std::perror(path_.c_str());
 }
 
-void TraceFile::append(std::string_view text) {
-  while (window_ != nullptr && size_ + text.size() > window_end_) {
-    if (!move_window()) give_up();
-  }
-  if (window_ == nullptr) return;
-  text.copy(window_ + (size_ - window_start_), text.size());
-  size_ += text.size();
+void TraceFile::append_line(std::string_view first, std::string_view second, std::string_view third) {
+  const std::size_t end = size_ + first.size() + second.size() + third.size() + 1;  // The line end is there already.
+  if (end > window_end_ && !reach(end)) return;
+  char* const start = window_ + (size_ - window_start_);
+  *start = '#';
+  std::atomic_signal_fence(std::memory_order_release);
+  char* next = std::copy(first.begin() + 1, first.end(), start + 1);
+  next = std::copy(second.begin(), second.end(), next);
+  std::copy(third.begin(), third.end(), next);
+  std::atomic_signal_fence(std::memory_order_release);
+  *start = first.front();
+  size_ = end;
 }
 
 void TraceFile::overwrite(std::size_t offset, std::string_view text) {
@@ -54,6 +61,13 @@ void TraceFile::overwrite(std::size_t offset, std::string_view text) {
   } else if (!write_at(descriptor_, offset, text)) {
     give_up();
   }
+}
+
+bool TraceFile::reach(std::size_t end) {
+  while (window_ != nullptr && end > window_end_) {
+    if (!move_window()) give_up();
+  }
+  return window_ != nullptr;
 }
 
 /// The new window begins where the text ends, so that a line is written whole or not at all. Writing the line ends,
@@ -75,6 +89,7 @@ void TraceFile::give_up() {
   std::perror(("mpireplay: the recording stops here, as it cannot write " + path_).c_str());
   munmap(window_, window_end_ - window_start_);
   window_ = nullptr;
+  window_end_ = 0;
 }
 
 }  // namespace mpr::recorder

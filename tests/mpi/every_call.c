@@ -190,6 +190,8 @@ static void communicators(void) {
   if (rank == 2) MPI_Recv(in, 1, MPI_INT, MPI_ANY_SOURCE, 0, reversed, statuses);  //> 2: recv 2 0 4 6 comm=c3
   if (rank != 1) MPI_Bcast(in, 1, MPI_INT, 1, pair);                               //> 02: bcast 4 1 6 comm=c4
 
+  /* The next communicator may get the handle of one that was used last. */
+  MPI_Barrier(copy);  //> 012: barrier comm=c1
   MPI_Comm_free(&copy);
   MPI_Group group;
   MPI_Comm_group(reversed, &group);

@@ -22,11 +22,16 @@ static void compute(double seconds) {
   }
 }
 
-/* Rank 0 computes for 0.1 s and sleeps as long. Rank 1 polls meanwhile, with ten spells of 0.005 s in between. */
+/* Rank 0 computes for 0.1 s, and sleeps both in naps between calls and at length. Rank 1 polls meanwhile, with ten
+ * spells of 0.005 s in between. */
 static void computation(void) {
   if (rank == 0) {
     compute(0.1);
-    usleep(100000);
+    for (int nap = 0; nap < 300; ++nap) {
+      MPI_Barrier(MPI_COMM_SELF);
+      usleep(200);
+    }
+    usleep(50000);
     MPI_Send(&value, 1, MPI_INT, 1, 0, WORLD);
     return;
   }
