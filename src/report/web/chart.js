@@ -50,7 +50,8 @@ class RankGroups {
 
 // A subclass has `paint(context)`, in CSS pixels, and `describe(x, y)` for the tooltip. It calls `start` last.
 class Chart {
-  constructor(id) {
+  constructor(id, groupSize) {
+    this.groups = new RankGroups(groupSize);
     this.section = document.getElementById(id);
     this.canvas = this.section.querySelector("canvas");
   }

@@ -15,8 +15,7 @@ class Matrix extends Chart {
   static keyWidth = 96;
 
   constructor() {
-    super("matrix");
-    this.groups = new RankGroups(run.matrix.groupSize);
+    super("matrix", run.matrix.groupSize);
     this.cells = run.matrix.cells.map(([from, to, bytes, messages]) => ({ from, to, bytes, messages }));
     this.section.addEventListener("change", () => this.draw());
     this.start();

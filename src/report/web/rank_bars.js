@@ -6,8 +6,7 @@ class RankBars extends Chart {
   static bottom = 18;
 
   constructor() {
-    super("rank-bars");
-    this.groups = new RankGroups(run.bars.groupSize);
+    super("rank-bars", run.bars.groupSize);
     this.section.querySelector(".note").textContent =
       this.groups.size > 1 ? `Each bar is the mean of ${this.groups.size} ranks.` : "Each bar is one rank's time.";
     this.start();

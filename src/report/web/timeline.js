@@ -49,8 +49,7 @@ class Timeline extends Chart {
   static narrowest = 100; // ticks
 
   constructor() {
-    super("timeline");
-    this.groups = new RankGroups(run.timeline.groupSize);
+    super("timeline", run.timeline.groupSize);
     this.rows = data.rows.map((numbers) => new TimelineRow(numbers));
     this.pathEnds = run.timeline.path.map(([end]) => end);
     this.rowHeight = Math.max(3, Math.min(26, Math.floor(400 / this.rows.length)));
