@@ -21,12 +21,20 @@ constexpr double most_bandwidth_factor = 10;
 /// Keeps the links' latency, which the factors multiply, above zero.
 constexpr Seconds least_latency = 1e-8;
 
+/// The time inside each call, as far as it holds the message back.
+SizeSample delays_of(SizeSample sample) {
+  // A blocking send that outlasts MPI_Isend has sent its message, and is waiting to hear of it.
+  sample.send = std::min(sample.send, sample.isend);
+  const double cut = std::min(1.0, most_overhead_share * sample.one_way / (sample.send + sample.receive));
+  for (Seconds* call : {&sample.send, &sample.isend, &sample.receive}) *call *= cut;
+  return sample;
+}
+
 SizeTable fit_overhead(const NetworkMeasurement& measurement, Seconds SizeSample::* call, bool has_all_sizes) {
   std::vector<FitPoint> points;
   for (const SizeSample& sample : measurement.samples) {
     if (!has_all_sizes && sample.size >= measurement.detached_below) break;
-    const double cut = std::min(1.0, most_overhead_share * sample.one_way / (sample.send + sample.receive));
-    points.push_back({.size = sample.size, .time = sample.*call * cut, .scale = sample.one_way});
+    points.push_back({.size = sample.size, .time = delays_of(sample).*call, .scale = sample.one_way});
   }
   return fit_piecewise(points, std::array{measurement.eager_below, measurement.detached_below});
 }

@@ -75,5 +75,17 @@ TEST(Calibration, CutsOverlappingOverheadsDownToTheOneWayTime) {
   EXPECT_NEAR(calibration.one_way(8), 1e-6, 1e-9);
 }
 
+TEST(Calibration, GivesANonBlockingMessageItsOneWayTimeWhereABlockingSendAwaitsAnAnswer) {
+  NetworkMeasurement measurement = {.eager_below = 100, .detached_below = 100};
+  for (const Bytes size : {0, 8, 16}) {
+    measurement.samples.push_back({.size = size, .one_way = 1e-6, .send = 2e-6, .isend = 0.2e-6, .receive = 0.3e-6});
+  }
+  const Calibration calibration = fit_calibration(measurement);
+  EXPECT_NEAR(calibration.overheads.isend.at(8), 0.2e-6, 1e-12);
+  EXPECT_NEAR(calibration.transfer.at(8 + 16), 0.5e-6, 1e-9);
+  EXPECT_NEAR(calibration.overheads.receive.at(8), 0.3e-6, 1e-12);
+  EXPECT_NEAR(calibration.one_way(8), 1e-6, 1e-9);
+}
+
 }  // namespace
 }  // namespace mpr
