@@ -1,6 +1,8 @@
 """Accuracy: predicted against measured wall time, on 2 ranks of this machine once it is calibrated"""
 
 import statistics
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from bench.harness import Bench, print_table
 from bench.local_mpi import EXAMPLES, Workshop, workshop
@@ -13,23 +15,36 @@ PROGRAMS = [
 ]
 
 
-def row_of(shop: Workshop, program: str, runs: int) -> list[str]:
+class Sample(NamedTuple):
+    measured: float
+    predicted: float
+    communicating: float
+
+
+def sample_of(shop: Workshop, program: str) -> Sample:
     source, *arguments = program.split()
     command = [str(shop.build(EXAMPLES / source)), *arguments]
-    measured, predicted, communicating = [], [], []
-    for _ in range(runs):
-        measured.append(shop.run(command))
-        shop.record(command)
-        predicted.append(shop.replay())
-        communicating.append(shop.replay("--cfg=smpi/simulate-computation:no"))
-    real, model = statistics.median(measured), statistics.median(predicted)
+    measured = shop.run(command)
+    shop.record(command)
+    return Sample(measured, shop.replay(), shop.replay("--cfg=smpi/simulate-computation:no"))
+
+
+def row_of(program: str, samples: Sequence[Sample]) -> list[str]:
+    real, model, communicating = Sample(*map(statistics.median, zip(*samples)))
+    measured = [sample.measured for sample in samples]
     spread = (max(measured) - min(measured)) / real
-    return [program, f"{statistics.median(communicating):.3f} s", f"{real:.3f} s",
-            f"{spread * 100:.0f} %", f"{model:.3f} s", f"{(model / real - 1) * 100:+.1f} %"]
+    return [program, f"{communicating:.3f} s", f"{real:.3f} s", f"{spread * 100:.0f} %", f"{model:.3f} s",
+            f"{(model / real - 1) * 100:+.1f} %"]
 
 
 def run(bench: Bench) -> None:
+    programs = ["stencil.c 32 10"] if bench.tiny else PROGRAMS
+    rounds = []
     with workshop(bench) as shop:
-        print(*shop.calibrate(*(["--rounds", "1", "--max-size", "64"] if bench.tiny else [])), sep="\n", end="\n\n")
-        rows = [row_of(shop, program, bench.runs) for program in (["stencil.c 32 10"] if bench.tiny else PROGRAMS)]
-    print_table(["Program", "Messages alone", "Measured", "Spread", "Predicted", "Error"], rows)
+        # Each round calibrates afresh, so that no one spell of a noisy machine decides all the predictions.
+        for _ in range(bench.runs):
+            print(*shop.calibrate(*(["--rounds", "1", "--max-size", "64"] if bench.tiny else [])), sep=". ", flush=True)
+            rounds.append([sample_of(shop, program) for program in programs])
+    print()
+    print_table(["Program", "Messages alone", "Measured", "Spread", "Predicted", "Error"],
+                [row_of(program, samples) for program, samples in zip(programs, zip(*rounds))])
