@@ -30,8 +30,10 @@ def sample_of(shop: Workshop, program: str) -> Sample:
 
 
 def row_of(program: str, samples: Sequence[Sample]) -> list[str]:
-    real, model, communicating = Sample(*map(statistics.median, zip(*samples)))
     measured = [sample.measured for sample in samples]
+    real = statistics.median(measured)
+    model = statistics.median(sample.predicted for sample in samples)
+    communicating = statistics.median(sample.communicating for sample in samples)
     spread = (max(measured) - min(measured)) / real
     return [program, f"{communicating:.3f} s", f"{real:.3f} s", f"{spread * 100:.0f} %", f"{model:.3f} s",
             f"{(model / real - 1) * 100:+.1f} %"]
