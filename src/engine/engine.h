@@ -39,6 +39,12 @@ class Engine {
   /// Moves the clock to `date`, which is no later than what `settle` gave. Throws Breakdown if a link fails.
   const Events& advance(Seconds date);
 
+  /// The token of a sleep or computation that will end soon, or none. A hint, for prefetching.
+  std::uint32_t next_sleeper() const {
+    const Activity* activity = processors_.upcoming();
+    return activity == nullptr ? none<std::uint32_t> : activity->token;
+  }
+
   Network& network() { return network_; }
   Processors& processors() { return processors_; }
 

@@ -6,32 +6,53 @@
 #include <limits>
 
 namespace mpr {
+namespace {
+
+/// The reading of the group's clock at which its first member ends.
+double first_reading(const share::Group& group) {
+  if (group.large) return group.members.top_key();
+  double first = unbounded;
+  for (const auto& member : group.members) first = std::min(first, member.key);
+  return first;
+}
+
+}  // namespace
+
+void FairShare::reserve_resources(std::size_t count) {
+  resources_.reserve(count);
+  place_in_row_.reserve(count);
+  users_.reserve_table(count * first_users * 3 / 2);  // some lists will outgrow their first place
+}
+
+ResourceId FairShare::add_resource(double capacity) {
+  const ResourceId id =
+      resources_.add({.room = capacity, .alarm_below = -capacity * share::rounding, .capacity = capacity});
+  users_.reserve(resources_[id].users, first_users);
+  place_in_row_.push_back(0);
+  alarmed_.room_for(index_of(id) + 2 - alarmed_.size());
+  return id;
+}
 
 FlowId FairShare::prepare(Uses uses, Terms terms, double work, Activity activity) {
   const FlowId id = flows_.take();
-  const auto hop_count = static_cast<std::uint32_t>(uses.resources.size());
   if (index_of(id) == homes_.size()) {
-    homes_.push_back(none<ResourceId>);
+    homes_.push_back(no_group);
     penalties_.push_back(0);
   }
   Flow& flow = flows_[id];
-  if (flow.hop_room < hop_count) {
-    // Doubling bounds the room that records leave behind.
-    flow.hop_room = std::max(hop_count, 2 * flow.hop_room);
-    flow.first_hop = HopId{hops_.size()};
-    hops_.end_at(hops_.room_for(flow.hop_room) + flow.hop_room);
-  }
+  const auto hop_count = static_cast<std::uint32_t>(uses.resources.size());
+  hops_.reserve(flow.hops, hop_count);
+  flow.hops.size = hop_count;
   flow.cap = terms.cap * terms.penalty;
   flow.work = work * terms.penalty;
   flow.activity = activity;
-  flow.hop_count = hop_count;
   flow.state = Flow::State::prepared;
   penalties_[id] = terms.penalty;
   const double per_penalty = 1 / terms.penalty;
-  Hop* hop = hops_of(flow).data();
-  for (const ResourceId resource : uses.resources) {
-    *hop++ = {*uses.weights++ * per_penalty, resource, 0};
-    __builtin_prefetch(&resources_[resource]);
+  Hop* const hops = hops_[flow.hops].data();
+  for (std::size_t hop = 0; hop < hop_count; ++hop) {
+    hops[hop].weight = uses.weights[hop] * per_penalty;
+    hops[hop].resource = uses.resources[hop];
   }
   return id;
 }
@@ -48,41 +69,10 @@ void FairShare::unsettle(FlowId id) {
   unsettled_.push(id);
 }
 
-void FairShare::join(FlowId id, ResourceId home, double weight) {
-  Flow& flow = flows_[id];
-  Group& group = group_of(home);
-  homes_[id] = home;
-  flow.home_weight = weight;
-  group.home_weight += weight;
-  flow.state = Flow::State::member;
-  group.members.push(clock_now(group) + flow.work, id, track_flows());
-  group.lowest_ceiling = std::min(group.lowest_ceiling, flow.ceiling);
-  group.highest_ceiling = std::max(group.highest_ceiling, flow.ceiling);
-  if (bottlenecks_.enabled()) bottlenecks_.count(home, 1, now_);
-}
-
-/// Takes the flow out of its heap, and works out what it has left to do.
-void FairShare::leave(FlowId id) {
-  Flow& flow = flows_[id];
-  if (flow.state == Flow::State::capped) {
-    if (flow.cap > 0) flow.work = std::max(0.0, (capped_[flow.position].key - now_) * flow.cap);
-    capped_.erase(flow.position, track_flows());
-    if (bottlenecks_.enabled()) count_as_capped(flow, -1);
-  } else if (flow.state == Flow::State::member) {
-    Group& group = group_of(homes_[id]);
-    flow.work = std::max(0.0, group.members[flow.position].key - clock_now(group));
-    group.members.erase(flow.position, track_flows());
-    group.home_weight -= flow.home_weight;
-    if (bottlenecks_.enabled()) bottlenecks_.count(homes_[id], -1, now_);
-  }
-  homes_[id] = none<ResourceId>;
-  flow.state = Flow::State::prepared;
-}
-
 /// A flow at its cap is held back by the resources that it fills alone.
-void FairShare::count_as_capped(const Flow& flow, int change) {
-  for (const Hop& hop : hops_of(flow)) {
-    const bool fills = hop.weight * flow.cap >= resources_[hop.resource].limit * (1 - 2 * rounding);
+[[gnu::noinline]] void FairShare::count_as_capped(const Flow& flow, int change) {
+  for (const Hop& hop : hops_[flow.hops]) {
+    const bool fills = hop.weight * flow.cap >= resources_[hop.resource].capacity * (1 - share::rounding);
     if (fills) bottlenecks_.count(hop.resource, change, now_);
   }
 }
@@ -92,7 +82,7 @@ void FairShare::change_terms(FlowId id, Terms terms) {
   const bool running = flow.state != Flow::State::prepared;
   if (running) stop(id);
   const double ratio = terms.penalty / std::exchange(penalties_[id], terms.penalty);
-  for (Hop& hop : hops_of(flow)) hop.weight /= ratio;
+  for (Hop& hop : hops_[flow.hops]) hop.weight /= ratio;
   flow.work *= ratio;
   flow.cap = terms.cap * terms.penalty;
   if (running) start(id);
@@ -101,28 +91,23 @@ void FairShare::change_terms(FlowId id, Terms terms) {
 void FairShare::change_capacity(ResourceId id, double capacity) {
   const std::vector<FlowId> running = users_of(id);
   for (const FlowId flow : running) stop(flow);
-  resources_[id].limit = capacity * (1 + rounding);
+  Resource& resource = resources_[id];
+  resource.room = resource.capacity = capacity;
+  if (std::exchange(resource.clean, 0) == 1) alarmed_.push(id);
+  changed_ = true;
   for (const FlowId flow : running) start(flow);
 }
 
 std::vector<FlowId> FairShare::users_of(ResourceId id) const {
   std::vector<FlowId> flows;
-  for (const share::User& user : resources_[id].users) flows.push_back(user.flow);
+  for (const share::User& user : users_[resources_[id].users]) flows.push_back(user.flow);
   return flows;
 }
 
 const Buffer<FairShare::DueFlow>& FairShare::end_flows_before(Seconds limit) {
   due_.clear();
   capped_.visit_below(limit, [this](const auto& node) { due_.push({node.key, node.item}); });
-  groups_by_due_.visit_below(limit, [&](const auto& node) {
-    const Group& group = groups_[node.item];
-    // The first member is due even where rounding swallows the margin that `limit` gives.
-    const double reading = std::max(group.clock + resources_[group.resource].level * (limit - group.clock_date),
-                                    group.members.top_key() * (1 + 2 * std::numeric_limits<double>::epsilon()) +
-                                        std::numeric_limits<double>::min());
-    group.members.visit_below(reading,
-                              [&](const auto& member) { due_.push({date_of(group, member.key), member.item}); });
-  });
+  groups_by_due_.visit_before(limit, [&](GroupId id) { list_due_members(groups_[id], limit); });
   for (const DueFlow& due : due_) {
     stop(due.id);
     flows_[due.id].state = Flow::State::unused;
@@ -131,25 +116,36 @@ const Buffer<FairShare::DueFlow>& FairShare::end_flows_before(Seconds limit) {
   return due_;
 }
 
-/// Heaps learn of a repair only once it is over, as most flows and groups change several times on the way.
+inline void FairShare::list_due_members(const Group& group, Seconds limit) {
+  // The first member is due even where rounding swallows the margin that `limit` gives.
+  using Limits = std::numeric_limits<double>;
+  const double reading = std::max(group.clock_at(limit), group.first_end * (1 + 2 * Limits::epsilon()) + Limits::min());
+  const std::uint32_t listed = due_.size();
+  if (group.large) {
+    group.members.visit_below(reading, [&](const auto& member) { due_.push({member.key, member.item}); });
+  } else {
+    DueFlow* end = due_.room_for(group.members.size());
+    for (const auto& member : group.members) {
+      *end = {member.key, member.item};
+      end += member.key < reading;
+    }
+    due_.end_at(end);
+  }
+  for (DueFlow& flow : std::span(due_.begin() + listed, due_.end())) flow.due = group.date_of(flow.due);
+}
+
+/// Dates are worked out only once a repair is over, as most flows and groups change several times on the way.
 void FairShare::update_due_dates() {
   for (const FlowId id : unsettled_) {
     if (flows_[id].state == Flow::State::unsettled) settle_at_cap(id);
   }
   unsettled_.clear();
 
-  const auto track = [this](GroupId id, std::uint32_t position) { groups_[id].position = position; };
   for (const GroupId id : stale_) {
     Group& group = groups_[id];
     group.stale = false;
-    if (group.members.empty()) {
-      if (group.position != share::not_queued) groups_by_due_.erase(group.position, track);
-      group.position = share::not_queued;
-    } else if (const Seconds due = date_of(group, group.members.top_key()); group.position == share::not_queued) {
-      groups_by_due_.push(due, id, track);
-    } else {
-      groups_by_due_.rekey(group.position, due, track);
-    }
+    group.first_end = first_reading(group);
+    groups_by_due_.set(id, group.date_of(group.first_end));
   }
   stale_.clear();
 }

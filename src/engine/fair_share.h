@@ -7,6 +7,7 @@
 
 #include "base/pool.h"
 #include "engine/bottleneck_clock.h"
+#include "engine/due_dates.h"
 #include "engine/share_records.h"
 
 namespace mpr {
@@ -24,24 +25,35 @@ class FairShare {
     const double* weights;
   };
 
-  /// Shares rise in inverse proportion to `penalty`, up to `cap`.
+  /// Shares rise in inverse proportion to `penalty`, up to `cap`, which is finite. It is fastest if no flow
+  /// overloads a resource alone.
   struct Terms {
     double penalty = 1;
-    double cap = unbounded;
+    double cap;
   };
 
-  void reserve_resources(std::size_t count) {
-    resources_.reserve(count);
-    place_in_row_.reserve(count);
-  }
-  ResourceId add_resource(double capacity) {
-    place_in_row_.push_back(0);
-    return resources_.add({.limit = capacity * (1 + rounding)});
-  }
+  FairShare() { groups_.take(); }
+
+  void reserve_resources(std::size_t count);
+  ResourceId add_resource(double capacity);
 
   /// A flow that ends once its share, over time, adds up to `work`. It takes no share until it is started.
   FlowId prepare(Uses uses, Terms terms, double work, Activity activity);
   void start(FlowId id);
+  /// For each start, given the flows that will start after it, in order. What a start reads is three misses deep, so
+  /// each flow is fetched in stages as its turn draws near. That pays only where they no longer fit the cache.
+  void prefetch(const auto& upcoming, auto flow_of) const {
+    constexpr std::size_t stage = 4;
+    if (upcoming.size() <= 8 * stage) return;
+    __builtin_prefetch(&flows_[upcoming[3 * stage].*flow_of]);
+    const Hop* const hops = hops_[flows_[upcoming[2 * stage].*flow_of].hops].data();
+    __builtin_prefetch(hops);
+    __builtin_prefetch(hops + cache_line / sizeof(Hop));
+    for (const Hop& hop : hops_[flows_[upcoming[stage].*flow_of].hops]) {
+      __builtin_prefetch(&resources_[hop.resource]);
+      __builtin_prefetch(users_.data() + index_of(hop.resource) * first_users);
+    }
+  }
   void change_terms(FlowId id, Terms terms);
   /// Must be followed by `change_terms` for every flow that uses the resource.
   void change_capacity(ResourceId id, double capacity);
@@ -50,7 +62,7 @@ class FairShare {
   Seconds settle() {
     if (std::exchange(changed_, false)) {
       if (!alarmed_.empty()) repair();
-      next_due_ = std::min(capped_.top_key(), groups_by_due_.top_key());
+      next_due_ = std::min(capped_.top_key(), groups_by_due_.earliest());
     }
     return next_due_;
   }
@@ -79,16 +91,16 @@ class FairShare {
   using Group = share::Group;
   using GroupId = share::GroupId;
   using Hop = share::Hop;
-  using HopId = share::HopId;
   using Resource = share::Resource;
+  using enum GroupId;
 
-  static constexpr double rounding = share::rounding;
   /// How far above its level a flow's ceiling is set. More means fewer changes of ceiling, but more watched resources.
   static constexpr double headroom = 1.2;
   /// How far above its level a ceiling may stay before it is lowered.
   static constexpr double slack = 1.7;
-  /// A resource is watched until its reservations fall to this part of its capacity, so that it does not flicker.
-  static constexpr double relaxed_below = 0.9;
+
+  /// Each resource begins with room for one cache line of users.
+  static constexpr std::size_t first_users = cache_line / sizeof(share::User);
 
   struct DueFlow {
     Seconds due;
@@ -99,80 +111,69 @@ class FairShare {
   struct Rival {
     double level;
     double weight;
-    FlowId flow;
+    share::User user;
   };
 
   // fair_share.cpp: a flow's life, and the clocks.
-  std::span<Hop> hops_of(const Flow& flow) { return {hops_.begin() + index_of(flow.first_hop), flow.hop_count}; }
-  Group& group_of(ResourceId id) { return groups_[resources_[id].group]; }
   void unsettle(FlowId id);
   void settle_at_cap(FlowId id);
-  void join(FlowId id, ResourceId home, double weight);
-  void leave(FlowId id);
   void count_as_capped(const Flow& flow, int change);
   const Buffer<DueFlow>& end_flows_before(Seconds limit);
+  void list_due_members(const Group& group, Seconds limit);
   void mark_stale(GroupId id) {
     if (!std::exchange(groups_[id].stale, true)) stale_.push(id);
   }
   void update_due_dates();
-  double clock_now(const Group& group) const {
-    return group.clock + resources_[group.resource].level * (now_ - group.clock_date);
-  }
-  Seconds date_of(const Group& group, double reading) const {
-    return group.clock_date + (reading - group.clock) / resources_[group.resource].level;
-  }
-  double level_of(FlowId id) const {
-    return homes_[id] == none<ResourceId> ? flows_[id].cap : resources_[homes_[id]].level;
-  }
+  double level_of(FlowId id) const { return std::min(flows_[id].cap, groups_[homes_[id]].level); }
   auto track_flows() {
-    return [this](FlowId id, std::uint32_t position) { flows_[id].position = position; };
+    return [flows = &flows_[FlowId{}]](FlowId id, std::uint32_t position) { flows[index_of(id)].position = position; };
   }
 
   // fair_share_loads.cpp: the loads on resources, and the rows of groups.
-  class LoadShift;
+  class Loads;
   template <class Visit>
-  void for_watched_hops(const Flow& flow, Visit visit);
-  void shift_loads(FlowId id, ResourceId home, double rise, double level);
-  void add_to_row(FlowId id, std::int32_t sign);
-  void set_ceiling(Flow& flow, double level);
+  void for_hops(const Flow& flow, bool watched, Visit visit);
+  void add_to_row(Group& group, const Flow& flow, std::int32_t sign);
+  void set_ceiling(Loads& loads, Flow& flow, double level);
+  void enrol(FlowId id);
+  void join(FlowId id, GroupId home, std::uint32_t hop);
+  double leave(FlowId id);
   void stop(FlowId id);
-  void move(FlowId id, ResourceId home, double weight);
-  void spread_level(ResourceId id, double level);
-  void adjust_ceilings(Group& group, double level);
+  void move(FlowId id, GroupId home, std::uint32_t hop);
+  void spread_level(Group& group, double level);
+  void adjust_ceilings(Group& group);
   void merge_row(Group& group);
   void set_watched(ResourceId id, bool watched);
-  static bool is_overloaded(const Resource& resource) {
-    return (resource.watched ? resource.load : resource.reserved) > resource.limit;
-  }
-  static bool is_relaxed(const Resource& resource) { return resource.reserved < resource.limit * relaxed_below; }
 
   // fair_share_repair.cpp: restoring fairness.
   void repair();
   void triage(ResourceId id);
   void repair(ResourceId id);
   void calm(ResourceId id);
-  void share_out(ResourceId id, double least);
-  void find_rivals(ResourceId id, double least);
-  double fair_level(Resource& resource, double least);
-  double filling_level(const Resource& resource) const;
-  void set_level(ResourceId id, double level);
+  void share_out(ResourceId id);
+  void find_rivals(Resource& resource);
+  double fair_level(Resource& resource);
+  void set_level(Resource& resource, double level);
   double release_capped_members(const Resource& resource, double level);
   void form_group(ResourceId id, double level);
-  void disband_if_empty(Resource& resource);
+  void disband(Resource& resource);
+  double margin_of(const Resource& resource) const { return resource.capacity * tolerance_; }
 
   Seconds now_ = 0;
   Seconds next_due_ = unbounded;
   bool changed_ = false;  ///< Since shares were last settled.
+  double tolerance_ = share::rounding;
   IdTable<ResourceId, Resource> resources_;
   Pool<FlowId, Flow> flows_;
-  /// The resource whose group each flow is in, or none. Apart from `flows_`, so that going through the thousands of
+  /// The group that each flow is in. Apart from `flows_`, so that going through the thousands of
   /// users of a link in an all-to-all stays within the cache.
-  IdTable<FlowId, ResourceId> homes_;
+  IdTable<FlowId, GroupId> homes_;
   IdTable<FlowId, double> penalties_;
   Pool<GroupId, Group> groups_;
-  Buffer<Hop> hops_;
+  Slices<Hop> hops_;
+  Slices<share::User> users_;
   Heap<FlowId> capped_;  ///< By due date.
-  Heap<GroupId> groups_by_due_;
+  DueDates<GroupId> groups_by_due_;
 
   Buffer<ResourceId> alarmed_;  ///< Dirty, and not yet in `to_repair_`.
   Heap<ResourceId> to_repair_;

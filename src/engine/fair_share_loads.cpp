@@ -1,6 +1,7 @@
 // The loads that flows put on resources in FairShare, and the rows that sum them up by group.
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cassert>
 
@@ -8,108 +9,160 @@
 
 namespace mpr {
 
-using share::Alarm;
 using share::RowEntry;
 using share::User;
 
 namespace {
 
-/// From this size a group keeps a row. Below it, going through the members is cheaper than keeping the row.
-constexpr std::size_t members_for_a_row = 12;
+/// From this size a group keeps a heap and a row. Below it, going through the members is cheaper than keeping those.
+constexpr std::size_t members_of_a_large_group = 12;
 
 constexpr std::uint32_t hops_in_mask = 32;
 
-/// Adds a watched resource to the alarmed ones at `end` if it has a group, or if `condition` holds; but never twice.
-/// This cannot be predicted, so no branch depends on it.
-ResourceId* alarm_watched(bool condition, share::Resource& resource, ResourceId id, ResourceId* end) {
-  const auto alarm = static_cast<std::size_t>(resource.alarm);
-  const std::size_t raises = (alarm + condition) / 2;
-  resource.alarm = static_cast<Alarm>(alarm & (raises - 1));
-  *end = id;
-  return end + raises;
-}
+std::uint32_t bit_of(std::uint32_t hop) { return 1U << hop % hops_in_mask; }
 
 }  // namespace
 
-/// Tells watched resources that flows of the group of `home` have gone up by `rise`, to `level`.
-class FairShare::LoadShift {
+/// Changes the loads on resources, and lists those that this makes dirty. Which they are cannot be predicted, so no
+/// branch depends on it.
+class FairShare::Loads {
  public:
-  LoadShift(FairShare& shares, std::uint32_t most_resources, ResourceId home, double rise, double level)
-      : alarms_(shares.alarmed_),
-        end_(alarms_.room_for(most_resources)),
-        resources_(shares.resources_.data()),
-        home_(home == none<ResourceId> ? nullptr : &shares.resources_[home]),
-        highest_at_home_(home_ == nullptr ? 0 : home_->highest_foreign),
-        rise_(rise),
-        level_(level) {}
-  LoadShift(const LoadShift&) = delete;
-  LoadShift& operator=(const LoadShift&) = delete;
-  ~LoadShift() {
-    alarms_.end_at(end_);
-    if (home_ != nullptr) home_->highest_foreign = highest_at_home_;  // its own members do not count
-  }
+  /// `alarmed_` has room for all resources, and one more.
+  explicit Loads(FairShare& shares)
+      : alarmed_(shares.alarmed_), end_(alarmed_.end()), resources_(shares.resources_.data()) {}
+  Loads(const Loads&) = delete;
+  Loads& operator=(const Loads&) = delete;
+  ~Loads() { alarmed_.end_at(end_); }
 
-  void apply(ResourceId id, double weight) {
-    Resource& resource = resources_[index_of(id)];
-    const double load = resource.load + weight * rise_;
-    resource.load = load;
-    resource.highest_foreign = std::max(resource.highest_foreign, level_);
-    end_ = alarm_watched(load > resource.limit, resource, id, end_);
+  Resource& operator[](ResourceId id) const { return resources_[index_of(id)]; }
+
+  bool all_clean() const { return end_ == alarmed_.begin(); }
+
+  void add(ResourceId id, double load) {
+    Resource& resource = (*this)[id];
+    resource.room -= load;
+    alarm_if(resource.room < resource.alarm_below, id);
+  }
+  /// For flows that now run at `level`.
+  void add(ResourceId id, double load, double level) {
+    (*this)[id].highest_foreign = std::max((*this)[id].highest_foreign, level);
+    add(id, load);
+  }
+  void remove(ResourceId id, double load) {
+    Resource& resource = (*this)[id];
+    resource.room += load;
+    alarm_if(resource.room > resource.alarm_above, id);
   }
 
  private:
-  Buffer<ResourceId>& alarms_;
+  void alarm_if(bool condition, ResourceId id) {
+    const std::uint32_t raises = (*this)[id].clean & static_cast<std::uint32_t>(condition);
+    (*this)[id].clean -= raises;
+    *end_ = id;
+    end_ += raises;
+  }
+
+  Buffer<ResourceId>& alarmed_;
   ResourceId* end_;
   Resource* resources_;
-  Resource* home_;
-  double highest_at_home_;
-  double rise_;
-  double level_;
 };
 
+/// Visits the flow's hops on watched resources, or those on the others; but never that on its home.
 template <class Visit>
-inline void FairShare::for_watched_hops(const Flow& flow, Visit visit) {
-  const std::span hops = hops_of(flow);
+[[gnu::always_inline]] inline void FairShare::for_hops(const Flow& flow, bool watched, Visit visit) {
+  const std::span hops = hops_[flow.hops];
   if (hops.size() <= hops_in_mask) [[likely]] {
-    for (std::uint32_t bits = flow.watched; bits != 0; bits &= bits - 1) visit(hops[std::countr_zero(bits)]);
+    for (std::uint64_t bits = watched ? flow.watched : flow.unwatched; bits != 0; bits &= bits - 1)
+      visit(hops[static_cast<unsigned>(std::countr_zero(bits))]);
     return;
   }
-  for (const Hop& hop : hops) {
-    if (resources_[hop.resource].watched) visit(hop);
+  for (std::uint32_t hop = 0; hop < hops.size(); ++hop) {
+    if (resources_[hops[hop].resource].watched == watched && hop != flow.home_hop) visit(hops[hop]);
   }
 }
 
-inline void FairShare::shift_loads(FlowId id, ResourceId home, double rise, double level) {
-  const Flow& flow = flows_[id];
-  LoadShift shift(*this, flow.hop_count, home, rise, level);
-  for_watched_hops(flow, [&](const Hop& hop) { shift.apply(hop.resource, hop.weight); });
-}
-
-/// Adds the flow's watched hops to the row of its group, or with a sign of -1 takes them out.
-inline void FairShare::add_to_row(FlowId id, std::int32_t sign) {
-  if (homes_[id] == none<ResourceId>) return;
-  Group& group = group_of(homes_[id]);
-  if (!group.keeps_row) return;
-  const Flow& flow = flows_[id];
-  RowEntry* end = group.row.room_for(flow.hop_count);
-  for_watched_hops(flow, [&](const Hop& hop) { *end++ = {sign * hop.weight, hop.resource, sign}; });
+/// Adds a member's hops to the row, or with a sign of -1 takes them out.
+inline void FairShare::add_to_row(Group& group, const Flow& flow, std::int32_t sign) {
+  RowEntry* end = group.row.room_for(flow.hops.size);
+  for_hops(flow, true, [&](const Hop& hop) { *end++ = {sign * hop.weight, hop.resource, sign}; });
   group.row.end_at(end);
 }
 
-inline void FairShare::set_ceiling(Flow& flow, double level) {
+[[gnu::always_inline]] inline void FairShare::set_ceiling(Loads& loads, Flow& flow, double level) {
   const double ceiling = std::min(flow.cap, level * headroom);
   const double rise = ceiling - std::exchange(flow.ceiling, ceiling);
-  Resource* const resources = resources_.data();
-  for (const Hop& hop : hops_of(flow)) {
-    Resource& resource = resources[index_of(hop.resource)];
-    const double reserved = resource.reserved + hop.weight * rise;
-    resource.reserved = reserved;
-    // One branch, which is seldom taken, rather than two that are hard to predict.
-    if (static_cast<unsigned>(resource.alarm) + (reserved > resource.limit) >
-        static_cast<unsigned>(Alarm::if_overbooked)) {
-      resource.alarm = Alarm::raised;
-      alarmed_.push(hop.resource);
+  for_hops(flow, false, [&](const Hop& hop) { loads.add(hop.resource, hop.weight * rise); });
+}
+
+/// Makes the flow a member of the group at one of its hops. The room there must not count it.
+[[gnu::always_inline]] inline void FairShare::join(FlowId id, GroupId home, std::uint32_t hop) {
+  Flow& flow = flows_[id];
+  Group& group = groups_[home];
+  homes_[id] = home;
+  flow.state = Flow::State::member;
+  flow.home_hop = hop;
+  flow.watched &= ~bit_of(hop);
+  group.home_weight += hops_[flow.hops][hop].weight;
+  group.lowest_ceiling = std::min(group.lowest_ceiling, flow.ceiling);
+  group.highest_ceiling = std::max(group.highest_ceiling, flow.ceiling);
+  const double end = group.clock_at(now_) + flow.work;
+  if (!group.large) return group.members.push_unordered(end, id, track_flows());
+  group.members.push(end, id, track_flows());
+  add_to_row(group, flow, 1);
+}
+
+/// Takes the flow out of its group or off its cap, and works out what it has left to do.
+/// Returns the level at which it runs, and is now counted on all its watched resources.
+[[gnu::always_inline]] inline double FairShare::leave(FlowId id) {
+  Flow& flow = flows_[id];
+  if (flow.state == Flow::State::member) {
+    Group& group = groups_[std::exchange(homes_[id], no_group)];
+    flow.work = std::max(0.0, group.members[flow.position].key - group.clock_at(now_));
+    if (group.large) {
+      group.members.erase(flow.position, track_flows());
+      add_to_row(group, flow, -1);
+    } else {
+      group.members.erase_unordered(flow.position, track_flows());
     }
+    const Hop& home = hops_[flow.hops][flow.home_hop];
+    group.home_weight -= home.weight;
+    resources_[home.resource].room -= home.weight * group.level;
+    flow.watched |= bit_of(std::exchange(flow.home_hop, none<std::uint32_t>));
+    return group.level;
+  }
+  if (flow.state == Flow::State::capped) {
+    if (flow.cap > 0) flow.work = std::max(0.0, (capped_[flow.position].key - now_) * flow.cap);
+    capped_.erase(flow.position, track_flows());
+    if (bottlenecks_.enabled()) count_as_capped(flow, -1);
+  }
+  return flow.cap;
+}
+
+/// Lists the flow among the users of its resources, and notes which are watched. Each list keeps room for one more
+/// user, since a call to make room, though never taken, would push this loop out of the registers.
+inline void FairShare::enrol(FlowId id) {
+  Flow& flow = flows_[id];
+  Resource* const resources = resources_.data();
+  User* const users = users_.data();
+  Hop* const hops = hops_.data();
+  std::uint32_t watched = 0;
+  bool any_full = false;
+  for (std::size_t first = flow.hops.first, hop = first + flow.hops.size; hop-- > first;) {
+    Resource& resource = resources[index_of(hops[hop].resource)];
+    const std::uint32_t position = resource.users.size++;
+    any_full |= resource.users.size == resource.users.capacity;
+    users[resource.users.first + position] = {id, static_cast<std::uint32_t>(hop)};
+    hops[hop].position = position;
+    watched = 2 * watched + resource.watched;
+  }
+  flow.watched = watched;
+  flow.unwatched =
+      ~watched & static_cast<std::uint32_t>((std::uint64_t{1} << std::min(flow.hops.size, hops_in_mask)) - 1);
+  if (!any_full) [[likely]]
+    return;
+  for (const Hop& hop : hops_[flow.hops]) {
+    Slice& list = resources_[hop.resource].users;
+    users_.reserve(list, list.size + 1);
   }
 }
 
@@ -117,109 +170,102 @@ void FairShare::start(FlowId id) {
   Flow& flow = flows_[id];
   assert(flow.state == Flow::State::prepared);
   changed_ = true;
-  const std::span hops = hops_of(flow);
-  Resource* const resources = resources_.data();
-  double cap = flow.cap;
-  std::uint32_t watched = 0;
-  std::uint32_t bit = 1;
-  auto hop_id = index_of(flow.first_hop);
-  for (Hop& hop : hops) {
-    Resource& resource = resources[index_of(hop.resource)];
-    if (hop.weight * cap > resource.limit) cap = resource.capacity() / hop.weight;
-    watched |= bit * resource.watched;
-    bit <<= 1;
-    hop.position = resource.users.size();
-    resource.users.push({hop.weight, id, HopId{hop_id++}});
-  }
-  flow.cap = cap;
-  flow.watched = watched;
+  enrol(id);
+  const std::span hops = hops_[flow.hops];
+  Loads loads(*this);
 
   // The flow joins the lowest group on its way, which the repair will most often confirm.
   const Hop* home = nullptr;
-  double level = cap;
-  for_watched_hops(flow, [&](const Hop& hop) {
-    const double met = resources[index_of(hop.resource)].level;
+  double level = flow.cap;
+  for_hops(flow, true, [&](const Hop& hop) {
+    const double met = groups_[loads[hop.resource].group].level;
     home = met < level ? &hop : home;
     level = std::min(level, met);
   });
-  flow.ceiling = 0;
-  set_ceiling(flow, level);
-  if (watched != 0 || hops.size() > hops_in_mask)
-    shift_loads(id, home == nullptr ? none<ResourceId> : home->resource, level, level);
-  if (home == nullptr) return alarmed_.empty() ? settle_at_cap(id) : unsettle(id);
-  join(id, home->resource, home->weight);
-  add_to_row(id, 1);
+  flow.ceiling = std::min(flow.cap, level * headroom);
+  const double highest_at_home = home == nullptr ? 0 : loads[home->resource].highest_foreign;
+  const std::array counted_at = {flow.ceiling, level};
+  for (const Hop& hop : hops) loads.add(hop.resource, hop.weight * counted_at[loads[hop.resource].watched], level);
+
+  if (home == nullptr) return loads.all_clean() ? settle_at_cap(id) : unsettle(id);
+  Resource& resource = loads[home->resource];
+  resource.room += home->weight * level;
+  resource.highest_foreign = highest_at_home;
+  join(id, resource.group, static_cast<std::uint32_t>(home - hops.data()));
 }
 
 /// Takes a running flow off its resources, and leaves it prepared with the work that remains.
 void FairShare::stop(FlowId id) {
   changed_ = true;
   Flow& flow = flows_[id];
-  const double ceiling = flow.ceiling;
-  Resource* const resources = resources_.data();
-  Hop* const all_hops = hops_.begin();
-  for (const Hop& hop : hops_of(flow)) {
-    Resource& resource = resources[index_of(hop.resource)];
-    const User last = resource.users.pop();
-    resource.users[hop.position] = last;
-    all_hops[index_of(last.hop)].position = hop.position;
-    // An idle resource forgets its rounding errors.
-    resource.reserved = (resource.reserved - hop.weight * ceiling) * std::min(resource.users.size(), 1U);
+  const double level = leave(id);
+  flow.state = Flow::State::prepared;
+  const std::array counted_at = {flow.ceiling, level};
+  Loads loads(*this);
+  Hop* const all_hops = hops_.data();
+  User* const all_users = users_.data();
+  for (const Hop& hop : hops_[flow.hops]) {
+    Resource& resource = loads[hop.resource];
+    User* const users = all_users + resource.users.first;
+    const User last = users[--resource.users.size];
+    users[hop.position] = last;
+    all_hops[last.hop].position = hop.position;
+    loads.remove(hop.resource, hop.weight * counted_at[resource.watched]);
   }
-  const double level = level_of(id);
-  ResourceId* alarmed = alarmed_.room_for(flow.hop_count);
-  for_watched_hops(flow, [&](const Hop& hop) {
-    Resource& resource = resources[index_of(hop.resource)];
-    resource.load -= hop.weight * level;
-    alarmed = alarm_watched(is_relaxed(resource), resource, hop.resource, alarmed);
-  });
-  alarmed_.end_at(alarmed);
-  add_to_row(id, -1);
-  leave(id);
 }
 
-/// Moves a running flow into the group of `home`, where it weighs `weight`; or with none, to its cap.
-void FairShare::move(FlowId id, ResourceId home, double weight) {
+/// Moves a running flow into the group at one of its hops; or with no group, to its cap.
+void FairShare::move(FlowId id, GroupId home, std::uint32_t hop) {
   Flow& flow = flows_[id];
-  const double level = home == none<ResourceId> ? flow.cap : resources_[home].level;
-  shift_loads(id, home, level - level_of(id), level);
-  if (level > flow.ceiling || level * slack < flow.ceiling) set_ceiling(flow, level);
-  add_to_row(id, -1);
-  leave(id);
-  if (home == none<ResourceId>) return unsettle(id);
-  join(id, home, weight);
-  add_to_row(id, 1);
+  const double old_level = leave(id);
+  const double level = std::min(flow.cap, groups_[home].level);
+  Loads loads(*this);
+  if (level > flow.ceiling || level * slack < flow.ceiling) set_ceiling(loads, flow, level);
+  if (home == no_group) {
+    unsettle(id);
+  } else {
+    const Hop& at_home = hops_[flow.hops][hop];
+    loads[at_home.resource].room += at_home.weight * old_level;
+    join(id, home, hop);
+  }
+  const double rise = level - old_level;
+  for_hops(flow, true, [&](const Hop& other) { loads.add(other.resource, other.weight * rise, level); });
 }
 
-/// Gives the resource's group a new level, and tells the watched resources that its members cross.
-void FairShare::spread_level(ResourceId id, double level) {
-  Group& group = group_of(id);
-  group.clock = clock_now(group);
+/// Gives the group a new level, and tells the watched resources that its members cross.
+void FairShare::spread_level(Group& group, double level) {
+  group.clock = group.clock_at(now_);
   group.clock_date = now_;
-  const double rise = level - std::exchange(resources_[id].level, level);
-  if (!group.keeps_row && group.members.size() >= members_for_a_row) {
-    group.keeps_row = true;
-    for (const auto& member : group.members) add_to_row(member.item, 1);
+  const double rise = level - std::exchange(group.level, level);
+  if (!group.large && group.members.size() >= members_of_a_large_group) [[unlikely]] {
+    group.large = true;
+    group.members.restore_order(track_flows());
+    for (const auto& member : group.members) add_to_row(group, flows_[member.item], 1);
   }
-  if (group.keeps_row) {
-    merge_row(group);
-    LoadShift shift(*this, group.row.size(), id, rise, level);
-    for (const RowEntry& entry : group.row) shift.apply(entry.resource, entry.weight);
-    return;
+  if (group.large) merge_row(group);
+  Loads loads(*this);
+  const auto tell = [&](const auto& use) { loads.add(use.resource, use.weight * rise, level); };
+  if (group.large) {
+    for (const RowEntry& entry : group.row) tell(entry);
+  } else {
+    for (const auto& member : group.members) for_hops(flows_[member.item], true, tell);
   }
-  for (const auto& member : group.members) shift_loads(member.item, id, rise, level);
 }
 
 /// All are set afresh, so that the next adjustment is as far off as can be.
-void FairShare::adjust_ceilings(Group& group, double level) {
-  group.lowest_ceiling = unbounded;
-  group.highest_ceiling = 0;
+void FairShare::adjust_ceilings(Group& group) {
+  const double level = group.level;
+  double lowest = unbounded;
+  double highest = 0;
+  Loads loads(*this);
   for (const auto& member : group.members) {
     Flow& flow = flows_[member.item];
-    set_ceiling(flow, level);
-    group.lowest_ceiling = std::min(group.lowest_ceiling, flow.ceiling);
-    group.highest_ceiling = std::max(group.highest_ceiling, flow.ceiling);
+    set_ceiling(loads, flow, level);
+    lowest = std::min(lowest, flow.ceiling);
+    highest = std::max(highest, flow.ceiling);
   }
+  group.lowest_ceiling = lowest;
+  group.highest_ceiling = highest;
 }
 
 /// Leaves one entry for each resource that members cross. `place_in_row_` is never cleared: a place counts only if
@@ -231,32 +277,45 @@ void FairShare::merge_row(Group& group) {
   std::uint32_t count = group.merged;
   for (std::uint32_t place = 0; place < count; ++place) places[index_of(row[place].resource)] = place;
   for (const RowEntry entry : std::span(row + count, group.row.end())) {
-    std::uint32_t& place = places[index_of(entry.resource)];
-    if (place < count && row[place].resource == entry.resource) {
+    const std::uint32_t place = places[index_of(entry.resource)];
+    if (place >= count || row[place].resource != entry.resource) {
+      places[index_of(entry.resource)] = count;
+      row[count++] = entry;
+    } else if ((row[place].members += entry.members) != 0) {
       row[place].weight += entry.weight;
-      row[place].members += entry.members;
     } else {
-      place = count++;
-      row[place] = entry;
+      row[place] = row[--count];
+      places[index_of(row[place].resource)] = place;
     }
   }
-  group.row.end_at(std::remove_if(row, row + count, [](const RowEntry& entry) { return entry.members == 0; }));
-  group.merged = group.row.size();
+  group.row.end_at(row + count);
+  group.merged = count;
 }
 
+/// Counts the room afresh, which also rids it of old rounding errors. The resource has no group.
 void FairShare::set_watched(ResourceId id, bool watched) {
   constexpr std::uint32_t unmerged_allowance = 64;
-  resources_[id].watched = watched;
+  Resource& resource = resources_[id];
   const std::int32_t sign = watched ? 1 : -1;
-  for (const User& user : resources_[id].users) {
+  double load = 0;
+  double highest = 0;
+  for (const User& user : users_[resource.users]) {
     Flow& flow = flows_[user.flow];
-    flow.watched ^= 1U << (index_of(user.hop) - index_of(flow.first_hop)) % hops_in_mask;
-    if (homes_[user.flow] == none<ResourceId>) continue;
-    Group& group = group_of(homes_[user.flow]);
-    if (!group.keeps_row) continue;
-    group.row.push({sign * user.weight, id, sign});
+    Group& group = groups_[homes_[user.flow]];
+    const double weight = hops_.data()[user.hop].weight;
+    const double level = watched ? std::min(flow.cap, group.level) : flow.ceiling;
+    load += weight * level;
+    highest = std::max(highest, level);
+    const std::uint32_t bit = bit_of(user.hop - flow.hops.first);
+    flow.watched ^= bit;
+    flow.unwatched ^= bit;
+    if (!group.large) continue;
+    group.row.push({sign * weight, id, sign});
     if (group.row.size() > 2 * group.merged + unmerged_allowance) merge_row(group);
   }
+  resource.watched = watched;
+  resource.room = resource.capacity - load;
+  resource.highest_foreign = highest;
 }
 
 }  // namespace mpr

@@ -3,6 +3,9 @@
 // Shares are fair when no resource is overloaded, and each group fills its resource at a level that no flow crossing
 // it exceeds. A resource that may break this is dirty. Mending one can only dirty those of higher level, as long as
 // levels keep their order, so they are taken lowest first.
+//
+// Every test allows a margin in load, not in level: a group that takes a small part of its resource has a level
+// that rounding blurs far more, and two such groups would trade flows for ever.
 
 #include <algorithm>
 #include <cmath>
@@ -12,11 +15,17 @@
 namespace mpr {
 
 void FairShare::repair() {
-  while (true) {
+  // Exact arithmetic always comes to an end. Should rounding keep a repair going, a wider margin ends it.
+  const std::uint64_t patience = 1024 + 16 * std::uint64_t{flows_.extent()};
+  tolerance_ = share::rounding;
+  for (std::uint64_t left = patience;; --left) {
     for (const ResourceId id : alarmed_) triage(id);
     alarmed_.clear();
     if (to_repair_.empty()) break;
     repair(to_repair_.pop().item);
+    if (left > 0) continue;
+    tolerance_ *= 2;
+    left = patience;
   }
   update_due_dates();
 }
@@ -24,118 +33,121 @@ void FairShare::repair() {
 /// Queues the resource by a guess at the level that it will settle on. A bad guess costs time, and nothing else.
 inline void FairShare::triage(ResourceId id) {
   Resource& resource = resources_[id];
-  disband_if_empty(resource);
-  if (resource.group != none<GroupId>) return to_repair_.push(resource.level, id);
-  if (!is_overloaded(resource)) return calm(id);
-  const double ceiling = flows_[resource.users[0].flow].ceiling;
-  to_repair_.push(resource.watched ? resource.highest_foreign : ceiling * resource.limit / resource.reserved, id);
+  if (resource.group != no_group) {
+    const Group& group = groups_[resource.group];
+    if (!group.members.empty()) return to_repair_.push(group.level, id);
+    disband(resource);
+  }
+  if (resource.room >= -margin_of(resource)) return calm(id);
+  to_repair_.push(resource.highest_foreign * resource.capacity / (resource.capacity - resource.room), id);
 }
 
 inline void FairShare::repair(ResourceId id) {
   Resource& resource = resources_[id];
-  disband_if_empty(resource);
-  if (resource.group == none<GroupId>) {
-    if (is_overloaded(resource)) share_out(id, 0);
-  } else if (const double level = filling_level(resource); resource.highest_foreign > level * (1 + rounding)) {
-    share_out(id, std::max(level, 0.0));
+  const Group& group = groups_[resource.group];
+  if (group.members.empty()) {
+    if (resource.group != no_group) disband(resource);
+    if (!resource.watched && resource.room < -margin_of(resource)) set_watched(id, true);
+    if (resource.room < -margin_of(resource)) share_out(id);
+  } else if (resource.highest_foreign * group.home_weight > resource.room + margin_of(resource)) {
+    share_out(id);
   } else {
-    set_level(id, level);
+    set_level(resource, std::max(resource.room / group.home_weight, resource.highest_foreign));
   }
   calm(id);
 }
 
 inline void FairShare::calm(ResourceId id) {
   Resource& resource = resources_[id];
-  if (resource.group != none<GroupId>) {
-    resource.alarm = share::Alarm::on_any_change;
-    return mark_stale(resource.group);
-  }
-  if (resource.watched && is_relaxed(resource)) set_watched(id, false);
-  resource.alarm = resource.watched ? share::Alarm::if_overloaded : share::Alarm::if_overbooked;
+  resource.clean = 1;
+  if (resource.group != no_group) return mark_stale(resource.group);
+  // With this much room even the highest ceilings fit.
+  const double ample = resource.capacity * (1 - 1 / slack);
+  if (resource.watched && resource.room > ample) set_watched(id, false);
+  resource.alarm_below = -resource.capacity * share::rounding;
+  resource.alarm_above = resource.watched ? ample : unbounded;
 }
 
 /// Shares the resource anew among all its flows, and takes those that run faster than that into its group.
-/// The new level is known to be no lower than `least`.
-void FairShare::share_out(ResourceId id, double least) {
+void FairShare::share_out(ResourceId id) {
   Resource& resource = resources_[id];
-  find_rivals(id, least);
-  const double level =
-      resource.group != none<GroupId> || resource.load > resource.limit ? fair_level(resource, least) : unbounded;
-  if (!resource.watched) set_watched(id, true);
-  bool ready = false;
-  for (const Rival& rival : rivals_) {
-    if (rival.level <= level * (1 + rounding)) {
-      resource.highest_foreign = std::max(resource.highest_foreign, rival.level);
+  const bool has_group = resource.group != no_group;
+  find_rivals(resource);
+  const double level = fair_level(resource);
+  if (!rivals_.empty()) {
+    has_group ? spread_level(groups_[resource.group], level) : form_group(id, level);
+    for (const Rival& rival : rivals_)
+      move(rival.user.flow, resource.group, rival.user.hop - flows_[rival.user.flow].hops.first);
+  }
+  if (resource.group != no_group) set_level(resource, level);
+}
+
+/// Lists the flows outside the group that may be too fast. Any of them, slowed to the level of the members, give a
+/// lower bound on the new level; so the bound rises on the way, and spares most flows a closer look.
+inline void FairShare::find_rivals(Resource& resource) {
+  rivals_.clear();
+  Rival* end = rivals_.room_for(resource.users.size);
+  const Group* const groups = &groups_[no_group];
+  const GroupId* const homes = homes_.data();
+  Group& own = groups_[resource.group];
+  double room = resource.room + margin_of(resource);
+  double weight = own.home_weight;
+  double least = resource.group == no_group ? 0 : std::max(0.0, room / weight);
+  double highest = 0;
+  // Members count as standing still for the moment, which spares the loop a branch.
+  const double own_level = std::exchange(own.level, resource.group == no_group ? unbounded : 0);
+  for (const share::User& user : users_[resource.users]) {
+    if (const double level = groups[index_of(homes[index_of(user.flow)])].level; level <= least) {
+      highest = std::max(highest, level);
       continue;
     }
-    if (!std::exchange(ready, true)) resource.group == none<GroupId> ? form_group(id, level) : spread_level(id, level);
-    move(rival.flow, id, rival.weight);
+    const Rival rival = *end++ = {level_of(user.flow), hops_.data()[user.hop].weight, user};
+    room += rival.level * rival.weight;
+    weight += rival.weight;
+    least = std::max(least, room / weight);
   }
-  if (resource.group != none<GroupId>) set_level(id, level);
-}
-
-/// Lists the flows outside the group that run above `least`, and counts the resource's load afresh.
-inline void FairShare::find_rivals(ResourceId id, double least) {
-  Resource& resource = resources_[id];
-  rivals_.clear();
-  Rival* end = rivals_.room_for(resource.users.size());
-  // Members count as standing still for the moment, which spares the loop a branch.
-  const double own_level = std::exchange(resource.level, 0);
-  double load = resource.group == none<GroupId> ? 0 : own_level * groups_[resource.group].home_weight;
-  double highest = 0;
-  for (const share::User& user : resource.users) {
-    const double level = level_of(user.flow);
-    load += level * user.weight;
-    if (level > least) {
-      *end++ = {level, user.weight, user.flow};
-    } else {
-      highest = std::max(highest, level);
-    }
-  }
-  rivals_.end_at(end);
-  resource.level = own_level;
-  resource.load = load;
+  own.level = own_level;
   resource.highest_foreign = highest;
+  rivals_.end_at(end);
 }
 
-/// The level that fills the resource, if its members and the rivals above that level all run at it.
-inline double FairShare::fair_level(Resource& resource, double least) {
-  const bool has_group = resource.group != none<GroupId>;
-  const double member_weight = has_group ? groups_[resource.group].home_weight : 0;
-  const double room_for_members =
-      resource.capacity() - resource.load + (has_group ? member_weight * resource.level : 0);
-  for (double level = least;;) {
-    double room = room_for_members;
+/// The level that fills the resource, if its members and the rivals above that level all run at it. Keeps only those.
+inline double FairShare::fair_level(Resource& resource) {
+  const double member_weight = groups_[resource.group].home_weight;
+  double highest = resource.highest_foreign;
+  while (true) {
+    double room = resource.room;
     double weight = member_weight;
-    double next_rival = unbounded;
+    double slowest = unbounded;
     for (const Rival& rival : rivals_) {
-      if (rival.level <= level) continue;
       room += rival.level * rival.weight;
       weight += rival.weight;
-      next_rival = std::min(next_rival, rival.level);
+      slowest = std::min(slowest, rival.level);
     }
-    if (weight == 0) return unbounded;
-    level = std::max(level, room / weight);
-    if (level < next_rival) return level;
+    const double too_fast = (room + margin_of(resource)) / weight;
+    if (slowest > too_fast || rivals_.empty()) {
+      resource.highest_foreign = highest;
+      return std::max(room / weight, highest);
+    }
+    Rival* end = rivals_.begin();
+    for (const Rival rival : rivals_) {
+      *end = rival;
+      end += rival.level > too_fast;
+      highest = std::max(highest, rival.level > too_fast ? 0 : rival.level);
+    }
+    rivals_.end_at(end);
   }
-}
-
-/// The level at which the group fills its resource, if no other flow changes.
-inline double FairShare::filling_level(const Resource& resource) const {
-  return resource.level + (resource.capacity() - resource.load) / groups_[resource.group].home_weight;
 }
 
 /// Gives the members the level that fills their resource, as far as their caps allow.
-void FairShare::set_level(ResourceId id, double level) {
-  Resource& resource = resources_[id];
+void FairShare::set_level(Resource& resource, double level) {
   Group& group = groups_[resource.group];
-  if (level >= group.lowest_ceiling) level = release_capped_members(resource, level);
-  if (group.members.empty()) return disband_if_empty(resource);
-  // Without this threshold two groups that tie could hand a rounding error back and forth for ever.
-  if (std::abs(level - resource.level) > level * (rounding / 10)) spread_level(id, level);
-  if (resource.level > group.lowest_ceiling || resource.level * slack < group.highest_ceiling) {
-    adjust_ceilings(group, resource.level);
+  if (level >= group.lowest_ceiling) {
+    level = release_capped_members(resource, level);
+    if (group.members.empty()) return disband(resource);
   }
+  if (std::abs(level - group.level) * group.home_weight > margin_of(resource) / 8) spread_level(group, level);
+  if (group.level > group.lowest_ceiling || group.level * slack < group.highest_ceiling) adjust_ceilings(group);
 }
 
 /// Lets the members whose cap is under `level` run at that cap. Returns the level left for the others.
@@ -146,33 +158,35 @@ double FairShare::release_capped_members(const Resource& resource, double level)
     for (const auto& member : group.members) {
       if (flows_[member.item].cap <= level) movers_.push(member.item);
     }
-    for (const FlowId mover : movers_) move(mover, none<ResourceId>, 0);
+    for (const FlowId mover : movers_) move(mover, no_group, 0);
     if (movers_.empty() || group.members.empty()) return level;
-    level = std::max(level, filling_level(resource));
+    level = std::max(level, resource.room / group.home_weight);
   }
 }
 
 void FairShare::form_group(ResourceId id, double level) {
   Resource& resource = resources_[id];
   resource.group = groups_.take();
-  resource.level = level;
+  resource.alarm_below = unbounded;
+  resource.alarm_above = -unbounded;
   Group& group = groups_[resource.group];
-  group.resource = id;
+  group.level = level;
   group.clock = 0;
   group.clock_date = now_;
+  group.home_weight = 0;
   group.lowest_ceiling = unbounded;
   group.highest_ceiling = 0;
-  group.home_weight = 0;
-  group.keeps_row = false;
+  group.resource = id;
+  group.large = false;
   group.row.clear();
   group.merged = 0;
+  if (bottlenecks_.enabled()) bottlenecks_.count(id, 1, now_);
 }
 
-inline void FairShare::disband_if_empty(Resource& resource) {
-  if (resource.group == none<GroupId> || !groups_[resource.group].members.empty()) return;
+inline void FairShare::disband(Resource& resource) {
+  if (bottlenecks_.enabled()) bottlenecks_.count(groups_[resource.group].resource, -1, now_);
   mark_stale(resource.group);
-  groups_.release(std::exchange(resource.group, none<GroupId>));
-  resource.level = unbounded;
+  groups_.release(std::exchange(resource.group, no_group));
 }
 
 }  // namespace mpr

@@ -14,7 +14,7 @@ struct Untracked {
 };
 
 /// A binary min-heap. Calls that move items report each new position to `track(item, position)`, so that the owner can
-/// change or erase any item later, which the standard heaps do not allow.
+/// erase any item later, which the standard heaps do not allow.
 template <class Item>
 class Heap {
  public:
@@ -62,10 +62,19 @@ class Heap {
     rise(hole, last, track);
   }
 
+  /// These two leave the nodes in no order until `restore_order`. For a few nodes, looking at all costs less.
   template <class Track>
-  void rekey(std::uint32_t position, double key, Track track) {
-    const Node node{key, nodes_[position].item};
-    key < nodes_[position].key ? rise(position, node, track) : sink(position, node, track);
+  void push_unordered(double key, Item item, Track track) {
+    track(item, nodes_.size());
+    nodes_.push({key, item});
+  }
+  template <class Track>
+  void erase_unordered(std::uint32_t position, Track track) {
+    put(nodes_.begin(), position, nodes_.pop(), track);
+  }
+  template <class Track>
+  void restore_order(Track track) {
+    for (std::uint32_t position = 1; position < size(); ++position) rise(position, nodes_[position], track);
   }
 
   /// Visits the nodes whose key is below `limit`, and leaves them in place.
@@ -89,19 +98,6 @@ class Heap {
     Node* const nodes = nodes_.begin();
     for (; hole > 0 && node.key < nodes[(hole - 1) / 2].key; hole = (hole - 1) / 2) {
       put(nodes, hole, nodes[(hole - 1) / 2], track);
-    }
-    put(nodes, hole, node, track);
-  }
-
-  template <class Track>
-  void sink(std::size_t hole, Node node, Track track) {
-    Node* const nodes = nodes_.begin();
-    const std::size_t count = nodes_.size();
-    for (std::size_t child = 2 * hole + 1; child < count; child = 2 * hole + 1) {
-      child += child + 1 < count && nodes[child + 1].key < nodes[child].key;
-      if (node.key <= nodes[child].key) break;
-      put(nodes, hole, nodes[child], track);
-      hole = child;
     }
     put(nodes, hole, node, track);
   }

@@ -54,7 +54,7 @@ FairShare::Terms Network::terms_of(const Transfer& transfer, const Path& path) c
   double cap = transfer.bandwidth_cap;
   if (transfer.latency > 0 && settings_.tcp_gamma > 0)
     cap = std::min(cap, settings_.tcp_gamma / (2 * transfer.latency));
-  return {.penalty = transfer.penalty, .cap = std::min(cap / transfer.divisor, path.shape.fatpipe_cap)};
+  return {.penalty = transfer.penalty, .cap = std::min(cap / transfer.divisor, path.shape.filling_share)};
 }
 
 void Network::relieve_neighbours() {

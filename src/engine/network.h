@@ -33,7 +33,10 @@ class Network {
       if (infiniband_) ended_.emplace_back(completion.activity.serial, flow);
     });
     if (!ended_.empty()) relieve_neighbours();
-    while (latencies_.next_date() < limit) shares_.start(latencies_.pop().item);
+    latencies_.take_before(limit, [this](const auto& timer, auto following) {
+      shares_.prefetch(following, &TimerQueue<FlowId>::Node::item);
+      shares_.start(timer.item);
+    });
     take_due(fixed_, limit, arrived);
   }
 

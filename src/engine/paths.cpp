@@ -9,7 +9,7 @@ namespace mpr {
 namespace {
 
 constexpr double crosstraffic_weight = 0.05;
-constexpr std::size_t fewest_buckets = 64;
+constexpr int fewest_bucket_bits = 6;
 /// The cache starts afresh at this size, and so never takes more than some tens of megabytes.
 constexpr std::size_t most_buckets = std::size_t{1} << 17;
 constexpr std::uint32_t most_cached_links = 1U << 22;
@@ -19,95 +19,113 @@ constexpr std::size_t shapes_compared = 64;
 }  // namespace
 
 Paths::Paths(const Platform& platform, const IdVector<LinkId, Link>& links, const NetworkSettings& settings)
-    : platform_(platform), links_(links), settings_(settings), buckets_(fewest_buckets) {}
+    : platform_(platform),
+      links_(links),
+      settings_(settings),
+      reversal_(settings.crosstraffic ? 32 : 0),
+      buckets_(std::size_t{1} << fewest_bucket_bits),
+      shift_(64 - fewest_bucket_bits) {}
 
-std::span<const LinkId> Paths::route(HostId source, HostId destination) {
+void Paths::find_route(HostId source, HostId destination, Route& route) const {
   try {
-    platform_.find_route(source, destination, route_);
+    platform_.find_route(source, destination, route);
   } catch (const Error& error) {
     throw Breakdown(error.diagnostic());
   }
-  return route_.links;
 }
 
 void Paths::forget() {
   std::ranges::fill(buckets_, Bucket{});
   path_count_ = 0;
   shapes_.clear();
-  path_links_.clear();
+  long_paths_.clear();
 }
 
+/// Each further look costs a cache line, so the table stays sparse.
 void Paths::make_room() {
-  if (path_links_.size() > most_cached_links) return forget();
-  if (2 * path_count_ < buckets_.size()) return;
+  if (long_paths_.size() > most_cached_links || shapes_.size() + 2 > no_shape) return forget();
+  if (3 * path_count_ < buckets_.size()) return;
   if (buckets_.size() == most_buckets) return forget();
+  --shift_;
   for (const Bucket& bucket : std::exchange(buckets_, Buckets(2 * buckets_.size()))) {
     if (bucket.key != no_key) bucket_of(bucket.key) = bucket;
   }
 }
 
 const Paths::Bucket& Paths::add(HostId source, HostId destination) {
-  make_room();
-  measure_route(source, destination);
-  uses_.clear();
-  add_uses(route_.links, 1);
-  if (settings_.crosstraffic) add_uses(route(destination, source), crosstraffic_weight);
-
-  const auto fatpipes = std::ranges::partition(uses_, [this](const Use& use) { return !links_[use.link].fatpipe; });
-  shape_.shared_count = uses_.size() - fatpipes.size();
-  shape_.fatpipe_cap = unbounded;
-  for (const Use& use : fatpipes) {
-    const double bandwidth = links_[use.link].bandwidth * settings_.link_bandwidth_scale;
-    shape_.fatpipe_cap = std::min(shape_.fatpipe_cap, bandwidth / use.weight);
-  }
-
-  const std::uint32_t first_link = path_links_.size();
-  shape_.weights.clear();
-  for (const Use& use : uses_) {
-    path_links_.push(resource_of(use.link));
-    shape_.weights.push_back(use.weight);
-  }
-  ++path_count_;
-  const std::uint64_t key = key_of(source, destination);
-  return bucket_of(key) = {key, number_of_shape(), first_link};
-}
-
-void Paths::measure_route(HostId source, HostId destination) {
-  Seconds latency = 0;
-  shape_.narrowest = unbounded;
-  for (const LinkId link : route(source, destination)) {
-    latency += links_[link].latency;
-    shape_.narrowest = std::min(shape_.narrowest, links_[link].bandwidth);
-  }
-  shape_.latency = latency + route_.extra_latency;
-  if (route_.links.empty() && shape_.latency == 0) {
+  const auto exists = [](const Route& route) { return !route.links.empty() || route.extra_latency > 0; };
+  find_route(source, destination, there_);
+  if (!exists(there_)) {
     throw Breakdown({.message = fmt::format("the platform has no route from host '{}' to host '{}'",
                                             platform_.name_of(source), platform_.name_of(destination)),
                      .remedy = source == destination ? "give the host a loopback link, or put its ranks on other hosts"
                                                      : "declare that route, or put the ranks on connected hosts"});
   }
-  shape_.penalty = shape_.latency > 0 ? shape_.latency : 1;
-  if (shape_.latency == 0) return;
-  for (const LinkId link : route_.links) shape_.penalty += settings_.weight_s / links_[link].bandwidth;
+  if (settings_.crosstraffic) find_route(destination, source, back_);
+  list_uses();
+
+  make_room();
+  ++path_count_;
+  const std::uint64_t key = key_of(source, destination);
+  Bucket& bucket = bucket_of(key);
+  bucket.key = key;
+  store_links(bucket);
+  bucket.shapes[source > destination] = shape_of(there_, 0);
+  if (exists(back_) && source != destination) bucket.shapes[source < destination] = shape_of(back_, 1);
+  return bucket;
 }
 
-void Paths::add_uses(std::span<const LinkId> route, double weight) {
-  for (const LinkId link : route) {
-    const auto use = std::ranges::find(uses_, link, &Use::link);
-    if (use == uses_.end()) {
-      uses_.push_back({link, weight});
-    } else {
-      use->weight = links_[link].fatpipe ? std::max(use->weight, weight) : use->weight + weight;
+void Paths::list_uses() {
+  uses_.clear();
+  for (const std::size_t way : {0, 1}) {
+    for (const LinkId link : (way == 0 ? there_ : back_).links) {
+      const auto use = std::ranges::find(uses_, link, &Use::link);
+      ++(use == uses_.end() ? uses_.emplace_back(Use{link, {}}) : *use).crossings[way];
     }
   }
+  const auto fatpipes = std::ranges::partition(uses_, [this](const Use& use) { return !links_[use.link].fatpipe; });
+  shape_.shared_count = uses_.size() - fatpipes.size();
 }
 
-std::uint32_t Paths::number_of_shape() {
+void Paths::store_links(Bucket& bucket) {
+  ResourceId* links = bucket.links.data();
+  if (uses_.size() > links_in_bucket) {
+    bucket.links[0] = ResourceId{long_paths_.size()};
+    links = long_paths_.room_for(static_cast<std::uint32_t>(uses_.size()));
+    long_paths_.end_at(links + uses_.size());
+  }
+  std::ranges::transform(uses_, links, [](const Use& use) { return resource_of(use.link); });
+}
+
+/// `way` is 0 for the route there, and 1 for the route back.
+Paths::ShapeNumber Paths::shape_of(const Route& route, std::size_t way) {
+  Seconds latency = 0;
+  shape_.narrowest = unbounded;
+  for (const LinkId link : route.links) {
+    latency += links_[link].latency;
+    shape_.narrowest = std::min(shape_.narrowest, links_[link].bandwidth);
+  }
+  shape_.latency = latency + route.extra_latency;
+  shape_.penalty = shape_.latency > 0 ? shape_.latency : 1;
+  if (shape_.latency > 0) {
+    for (const LinkId link : route.links) shape_.penalty += settings_.weight_s / links_[link].bandwidth;
+  }
+
+  shape_.filling_share = unbounded;
+  shape_.weights.clear();
+  for (const auto& [id, crossings] : uses_) {
+    const Link& link = links_[id];
+    const double on_a_fatpipe = crossings[way] > 0 ? 1 : crosstraffic_weight;
+    const double weight = link.fatpipe ? on_a_fatpipe : crossings[way] + crosstraffic_weight * crossings[1 - way];
+    shape_.weights.push_back(weight);
+    shape_.filling_share = std::min(shape_.filling_share, link.bandwidth * settings_.link_bandwidth_scale / weight);
+  }
+
   const auto latest = std::span(shapes_).last(std::min(shapes_.size(), shapes_compared));
   const auto same = std::ranges::find(latest, shape_);
-  if (same != latest.end()) return static_cast<std::uint32_t>(&*same - shapes_.data());
+  if (same != latest.end()) return static_cast<ShapeNumber>(&*same - shapes_.data());
   shapes_.push_back(shape_);
-  return static_cast<std::uint32_t>(shapes_.size() - 1);
+  return static_cast<ShapeNumber>(shapes_.size() - 1);
 }
 
 }  // namespace mpr

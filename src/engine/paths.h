@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <span>
@@ -15,8 +17,8 @@ namespace mpr {
 struct PathShape {
   Seconds latency = 0;
   double penalty = 1;
-  double narrowest = unbounded;    ///< The route's smallest bandwidth; unbounded if it has no link.
-  double fatpipe_cap = unbounded;  ///< The share at which a fat pipe is full.
+  double narrowest = unbounded;      ///< The route's smallest bandwidth; unbounded if it has no link.
+  double filling_share = unbounded;  ///< The share at which one of its links is full.
   std::size_t shared_count = 0;
   std::vector<double> weights;  ///< On the shared links, then on the fat pipes; cross-traffic included.
 
@@ -35,7 +37,8 @@ inline ResourceId resource_of(LinkId link) { return static_cast<ResourceId>(inde
 inline LinkId link_of(ResourceId resource) { return static_cast<LinkId>(index_of(resource)); }
 
 /// Works out paths, and remembers the recent ones: most programs talk to the same few partners again and again.
-/// A cluster's paths have only a few shapes, so that one costs little more memory than its list of links.
+/// A cluster's paths have only a few shapes, and cross-traffic makes the two ways between hosts use the same links.
+/// So both most often fit one cache line, which counts: on 512 ranks, two lines for each way cost a tenth of the time.
 class Paths {
  public:
   /// `links` are the platform's, with their present figures.
@@ -44,10 +47,12 @@ class Paths {
   /// Throws Breakdown if there is no route.
   Path between(HostId source, HostId destination) {
     const std::uint64_t key = key_of(source, destination);
-    const Bucket* found = &bucket_of(key);
-    const Bucket& bucket = found->key == key ? *found : add(source, destination);
-    const PathShape& shape = shapes_[bucket.shape];
-    return {shape, {path_links_.begin() + bucket.first_link, shape.weights.size()}};
+    const std::size_t way = source > destination;
+    const Bucket* bucket = &bucket_of(key);
+    if (bucket->shapes[way] == no_shape) bucket = &add(source, destination);
+    const PathShape& shape = shapes_[bucket->shapes[way]];
+    const std::size_t count = shape.weights.size();
+    return {shape, {count <= links_in_bucket ? bucket->links.data() : &long_paths_[index_of(bucket->links[0])], count}};
   }
 
   /// Starts fetching a path that will soon be asked for.
@@ -56,54 +61,65 @@ class Paths {
   }
 
   /// The links in travel order, without the way back. Valid until the next call of anything here.
-  std::span<const LinkId> route(HostId source, HostId destination);
+  std::span<const LinkId> route(HostId source, HostId destination) {
+    find_route(source, destination, there_);
+    return there_.links;
+  }
 
   /// For when a link's figures have changed.
   void forget();
 
  private:
+  using ShapeNumber = std::uint16_t;
   static constexpr std::uint64_t no_key = ~std::uint64_t{0};
+  static constexpr ShapeNumber no_shape = none<ShapeNumber>;
+  static constexpr std::size_t links_in_bucket = 13;
 
   struct Bucket {
     std::uint64_t key = no_key;
-    std::uint32_t shape = 0;
-    std::uint32_t first_link = 0;
+    std::array<ShapeNumber, 2> shapes = {no_shape, no_shape};  ///< From the host of lower number, and from the other.
+    std::array<ResourceId, links_in_bucket> links{};  ///< Or, if they do not fit, their place in `long_paths_`.
   };
+  static_assert(sizeof(Bucket) == cache_line);
   using Buckets = std::vector<Bucket, TableAllocator<Bucket>>;
 
+  /// How often the route there and the route back cross a link.
   struct Use {
     LinkId link;
-    double weight;
+    std::array<int, 2> crossings;
   };
 
-  static std::uint64_t key_of(HostId source, HostId destination) {
-    return std::uint64_t{index_of(source)} << 32 | index_of(destination);
+  std::uint64_t key_of(HostId source, HostId destination) const {
+    const std::uint64_t key = std::uint64_t{index_of(source)} << 32 | index_of(destination);
+    return std::min(key, std::rotl(key, reversal_));
   }
-  std::size_t first_place_of(std::uint64_t key) const {
-    return ((key ^ key >> 29) * 0x9e3779b97f4a7c15) >> (64 - std::countr_zero(buckets_.size()));
-  }
+  std::size_t first_place_of(std::uint64_t key) const { return ((key ^ key >> 29) * 0x9e3779b97f4a7c15) >> shift_; }
   /// The key's bucket, or the free one that it would take.
   Bucket& bucket_of(std::uint64_t key) {
     std::size_t place = first_place_of(key);
     while (buckets_[place].key != key && buckets_[place].key != no_key) place = (place + 1) & (buckets_.size() - 1);
     return buckets_[place];
   }
+  void find_route(HostId source, HostId destination, Route& route) const;
   const Bucket& add(HostId source, HostId destination);
   void make_room();
-  void measure_route(HostId source, HostId destination);
-  void add_uses(std::span<const LinkId> route, double weight);
-  std::uint32_t number_of_shape();
+  void list_uses();
+  void store_links(Bucket& bucket);
+  ShapeNumber shape_of(const Route& route, std::size_t way);
 
   const Platform& platform_;
   const IdVector<LinkId, Link>& links_;
   const NetworkSettings& settings_;
-  Buckets buckets_;  ///< A hash table that is at most half full.
+  int reversal_;     ///< The rotation that turns a key into that of the way back, if the two share a bucket; else 0.
+  Buckets buckets_;  ///< A hash table.
+  int shift_;        ///< Takes a hash to a place in it.
   std::size_t path_count_ = 0;
   std::vector<PathShape> shapes_;
-  Buffer<ResourceId> path_links_;
+  Buffer<ResourceId> long_paths_;
 
   // The path being worked out.
-  Route route_;
+  Route there_;
+  Route back_;
   PathShape shape_;
   std::vector<Use> uses_;
 };

@@ -24,6 +24,9 @@ class Processors {
     share(host, flops, activity);
   }
 
+  /// A sleep or computation that will end soon; null if none is known.
+  const Activity* upcoming() const { return timers_.upcoming(); }
+
   /// The date of the next event.
   Seconds settle() { return std::min(shares_.settle(), timers_.next_date()); }
   /// Moves on to `now`, and adds what ends before `limit` to `ended`.

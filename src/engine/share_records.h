@@ -6,6 +6,7 @@
 #include "engine/activity.h"
 #include "engine/buffer.h"
 #include "engine/heap.h"
+#include "engine/slices.h"
 
 /// The records of FairShare. docs/performance.md explains how they work together.
 ///
@@ -15,13 +16,11 @@ namespace mpr::share {
 
 enum class ResourceId : std::uint32_t {};
 enum class FlowId : std::uint32_t {};
-enum class GroupId : std::uint32_t {};
-enum class HopId : std::uint32_t {};
+/// `no_group` has a record, of unbounded level, so that looking up a level takes no branch.
+enum class GroupId : std::uint32_t { no_group = 0 };
 
-/// Levels and loads that differ by less than this part are equal but for rounding. A power of two, so that round
-/// capacities keep their value through `Resource::limit`.
-inline constexpr double rounding = 0x1p-40;
-inline constexpr std::uint32_t not_queued = none<std::uint32_t>;
+/// Loads that differ by less than this part of the capacity are equal but for rounding.
+inline constexpr double rounding = 0x1p-43;
 
 /// One flow's use of one resource, as the flow sees it.
 struct Hop {
@@ -32,33 +31,25 @@ struct Hop {
 
 /// The same, as the resource sees it.
 struct User {
-  double weight;
   FlowId flow;
-  HopId hop;
-};
-
-/// What would make a resource dirty. The values let the hottest loops decide that by arithmetic.
-enum class Alarm : std::uint8_t {
-  raised = 0,         ///< Nothing: it is dirty already.
-  if_overloaded = 1,  ///< It is watched, and has no group.
-  on_any_change = 2,  ///< It has a group.
-  if_overbooked = 4,  ///< It is not watched.
+  std::uint32_t hop;  ///< Among the hops of all flows.
 };
 
 /// A link or a host. While the ceilings of its flows fit its capacity it cannot hold any of them
 /// back, and is not told when their levels change. Otherwise it is *watched*.
 struct Resource {
-  double limit = 0;            ///< Its capacity, and a margin for rounding.
-  double reserved = 0;         ///< The load if every flow ran at its ceiling.
-  double load = 0;             ///< Right only while watched.
+  /// The capacity that the flows outside its group leave: at their levels if it is watched, else at their ceilings.
+  double room = 0;
   double highest_foreign = 0;  ///< While watched, no flow outside its group has a higher level.
-  double level = unbounded;    ///< Of its group.
-  Buffer<User> users;
-  GroupId group = none<GroupId>;  ///< The flows that it holds back, if any.
+  /// It becomes dirty if a change of level leaves less room than the first, or a flow's end more than the second.
+  /// With a group, any room is both.
+  double alarm_below = 0;
+  double alarm_above = unbounded;
+  double capacity = 0;
+  Slice users;
+  GroupId group = GroupId::no_group;  ///< The flows that it holds back.
+  std::uint32_t clean = 1;            ///< 0 or 1: a number, so that raising an alarm takes no branch.
   bool watched = false;
-  Alarm alarm = Alarm::if_overbooked;
-
-  double capacity() const { return limit / (1 + rounding); }
 };
 
 struct Flow {
@@ -67,23 +58,23 @@ struct Flow {
     prepared,   ///< Takes no share yet.
     unsettled,  ///< At its cap for now, within a repair that may yet move it.
     capped,     ///< At its cap, and in the heap of such flows.
-    member,     ///< At the level of its home, and in the heap of that resource's group.
+    member,     ///< At the level of the group of one of its resources: its home.
   };
 
   double cap = 0;      ///< The level that it would reach alone.
-  double ceiling = 0;  ///< The level that its resources have reserved for it: from its level up to its cap.
-  double work = 0;     ///< What is left, while prepared or unsettled. Otherwise its key in the heap tells.
-  double home_weight = 0;
+  double ceiling = 0;  ///< The level that its unwatched resources reserve for it: from its level up to its cap.
+  double work = 0;     ///< What is left, while prepared or unsettled. Otherwise its key tells.
   Activity activity;
-  HopId first_hop{};
-  std::uint32_t hop_count = 0;
-  std::uint32_t hop_room = 0;  ///< The hops that the record owns, and keeps for the next flow.
-  std::uint32_t watched = 0;   ///< A bit for each hop, if there are at most 32: whether its resource is watched.
-  std::uint32_t position = not_queued;
+  Slice hops;
+  std::uint32_t home_hop = none<std::uint32_t>;  ///< Within `hops`.
+  /// A bit for each hop, if there are at most 32: whether its resource is watched and not its home, or is unwatched.
+  std::uint32_t watched = 0;
+  std::uint32_t unwatched = 0;
+  std::uint32_t position = 0;  ///< Among the members of its group, or the capped flows.
   State state = State::unused;
 };
 
-static_assert(sizeof(Resource) == 64 && sizeof(Flow) == 64, "each is meant to fill one cache line");
+static_assert(sizeof(Resource) == cache_line && sizeof(Flow) == cache_line);
 
 /// Some members of a group on one watched resource; with negative figures, some that have left it.
 struct RowEntry {
@@ -93,20 +84,26 @@ struct RowEntry {
 };
 
 /// The flows that one resource holds back: its members.
-struct Group {
+struct alignas(cache_line) Group {
+  double level = unbounded;
   double clock = 0;  ///< The integral of the level over time, up to `clock_date`.
   Seconds clock_date = 0;
   double home_weight = 0;             ///< Of the members, on the resource itself.
   double lowest_ceiling = unbounded;  ///< The members' ceilings lie between these two.
   double highest_ceiling = 0;
+  /// With the reading of `clock` at which each ends. In heap order only if the group is large.
+  Heap<FlowId> members;
+  double first_end = unbounded;  ///< The lowest of those readings, unless it is stale.
   ResourceId resource{};
-  std::uint32_t position = not_queued;  ///< In the heap of groups.
-  bool stale = false;                   ///< Its date in that heap is out of date.
-  bool keeps_row = false;
+  bool stale = false;  ///< Its due date is out of date.
+  bool large = false;
   std::uint32_t merged = 0;  ///< How many entries the row had at its last merge.
-  Heap<FlowId> members;      ///< By the reading of `clock` at which each ends.
-  /// What the members weigh on each watched resource. Changes are appended, and merged when the row is next read.
+  /// If it is large, what its members weigh on each other watched resource. Changes are appended, and merged when the
+  /// row is next read.
   Buffer<RowEntry> row;
+
+  double clock_at(Seconds date) const { return clock + level * (date - clock_date); }
+  Seconds date_of(double reading) const { return clock_date + (reading - clock) / level; }
 };
 
 }  // namespace mpr::share

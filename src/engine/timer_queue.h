@@ -1,13 +1,15 @@
 #pragma once
 
 #include <algorithm>
-#include <deque>
+#include <array>
+#include <span>
 
 #include "engine/heap.h"
 
 namespace mpr {
 
-/// Items by due date. Those that come in order, as the latencies of like messages do, bypass the heap.
+/// Items by due date. Those that come in order, as the latencies of like messages do, wait in a lane and bypass the
+/// heap. There are two lanes, since most networks have near and far hosts.
 template <class Item>
 class TimerQueue {
  public:
@@ -17,25 +19,54 @@ class TimerQueue {
 
   void push(Seconds due, Item item) {
     next_date_ = std::min(next_date_, due);
-    if (in_order_.empty() || in_order_.back().key <= due) return in_order_.push_back({due, item});
+    for (Lane& lane : lanes_) {
+      if (lane.last_date > due) continue;
+      lane.last_date = due;
+      return lane.nodes.push({due, item});
+    }
     others_.push(due, item);
   }
 
-  Node pop() {
-    Node first;
-    if (others_.top_key() == next_date_) {
-      first = others_.pop();
-    } else {
-      first = in_order_.front();
-      in_order_.pop_front();
+  /// Takes out the items that are due before `limit`, in no set order. Calls `take(node, following)` for each, with
+  /// some of the nodes that will come after it.
+  template <class Take>
+  void take_before(Seconds limit, Take take) {
+    if (next_date_ >= limit) return;
+    while (others_.top_key() < limit) take(others_.pop(), std::span<const Node>());
+    next_date_ = others_.top_key();
+    for (Lane& lane : lanes_) {
+      const Node* node = lane.nodes.begin() + lane.taken;
+      const Node* const end = lane.nodes.end();
+      for (; node != end && node->key < limit; ++node) take(*node, std::span(node + 1, end));
+      if (node != end) next_date_ = std::min(next_date_, node->key);
+      lane.drop_up_to(node);
     }
-    next_date_ = std::min(others_.top_key(), in_order_.empty() ? unbounded : in_order_.front().key);
-    return first;
+  }
+
+  /// An item that is due soon, most often the first; null if there is none.
+  const Item* upcoming() const {
+    if (!others_.empty()) return &others_[0].item;
+    return lanes_[0].taken == lanes_[0].nodes.size() ? nullptr : &lanes_[0].nodes[lanes_[0].taken].item;
   }
 
  private:
+  struct Lane {
+    Buffer<Node> nodes;
+    std::uint32_t taken = 0;
+    Seconds last_date = 0;
+
+    /// Moves the rest to the front only once that costs little for each node taken.
+    void drop_up_to(const Node* node) {
+      constexpr std::uint32_t fewest_dropped = 64;
+      taken = static_cast<std::uint32_t>(node - nodes.begin());
+      if (taken < fewest_dropped + nodes.size() / 2) return;
+      nodes.end_at(std::copy(nodes.begin() + taken, nodes.end(), nodes.begin()));
+      taken = 0;
+    }
+  };
+
   Seconds next_date_ = unbounded;
-  std::deque<Node> in_order_;
+  std::array<Lane, 2> lanes_;
   Heap<Item> others_;
 };
 

@@ -9,6 +9,8 @@
 namespace mpr {
 namespace {
 
+constexpr FairShare::Terms uncapped{.cap = 100};
+
 struct Use {
   ResourceId resource{};
   double weight = 1;
@@ -91,8 +93,8 @@ class FairShareTest : public testing::Test {
 
 TEST_F(FairShareTest, SharesGoInverselyWithPenalties) {
   const ResourceId link = resource(12);
-  const FlowId light = start({{{link}}, {.penalty = 1}, 8});
-  const FlowId heavy = start({{{link}}, {.penalty = 2}, 10});
+  const FlowId light = start({{{link}}, {.penalty = 1, .cap = 100}, 8});
+  const FlowId heavy = start({{{link}}, {.penalty = 2, .cap = 100}, 10});
   EXPECT_DOUBLE_EQ(solver.settle(), 1);  // 8 and 4 a second
   EXPECT_DOUBLE_EQ(solver.share_of(light), 8);
   advance(1);
@@ -103,9 +105,9 @@ TEST_F(FairShareTest, SharesGoInverselyWithPenalties) {
 TEST_F(FairShareTest, WhatOneFlowCannotUseGoesToTheOthers) {
   const ResourceId wide = resource(10);
   const ResourceId narrow = resource(2);
-  const FlowId through = start({{{wide}, {narrow}}, {}, 1});
+  const FlowId through = start({{{wide}, {narrow}}, uncapped, 1});
   const FlowId capped = start({{{wide}}, {.cap = 3}, 1});
-  const FlowId free = start({{{wide}}, {}, 1});
+  const FlowId free = start({{{wide}}, uncapped, 1});
   solver.settle();
   EXPECT_DOUBLE_EQ(solver.share_of(through), 2);
   EXPECT_DOUBLE_EQ(solver.share_of(capped), 3);
@@ -115,11 +117,11 @@ TEST_F(FairShareTest, WhatOneFlowCannotUseGoesToTheOthers) {
 TEST_F(FairShareTest, AFlowThatFillsALinkExactlyStillTakesItsShareFromAFasterOne) {
   const ResourceId shared = resource(10);
   const ResourceId other = resource(16);
-  const FlowId fast = start({{{shared}, {other}}, {}, 1});
-  start({{{other}}, {}, 1});
+  const FlowId fast = start({{{shared}, {other}}, uncapped, 1});
+  start({{{other}}, uncapped, 1});
   solver.settle();
   EXPECT_DOUBLE_EQ(solver.share_of(fast), 8);
-  const FlowId late = start({{{shared}}, {}, 1});
+  const FlowId late = start({{{shared}}, uncapped, 1});
   solver.settle();
   EXPECT_DOUBLE_EQ(solver.share_of(late), 5);
   EXPECT_DOUBLE_EQ(solver.share_of(fast), 5);
@@ -129,8 +131,8 @@ TEST_F(FairShareTest, TimesBottlenecks) {
   const ResourceId wide = resource(10);
   const ResourceId narrow = resource(8);
   solver.time_bottlenecks();
-  start({{{wide}, {narrow}}, {}, 13});  // 5 a second beside the next for 1 s, then 8 a second for 1 s
-  start({{{wide}}, {}, 5});
+  start({{{wide}, {narrow}}, uncapped, 13});  // 5 a second beside the next for 1 s, then 8 a second for 1 s
+  start({{{wide}}, uncapped, 5});
   advance(solver.settle());
   advance(solver.settle());
   EXPECT_EQ(solver.bottleneck_times(), (std::vector<Seconds>{1, 1}));
