@@ -5,69 +5,39 @@
 namespace mpr {
 
 Mailboxes::Mailboxes(const MpiSettings& settings, const Program& program, std::span<const HostId> placement,
-                     Engine& engine)
+                     Engine& engine, Messages& messages)
     : settings_(settings),
       program_(program),
       placement_(placement),
       engine_(engine),
+      messages_(messages),
       ordinary_(placement.size()),
       eager_(settings.eager_below > 0 ? placement.size() : 0) {}
 
-Mailboxes::Posted Mailboxes::send(const Post& post, RequestId request) {
-  prefetch_path(post.envelope);
-  Mailbox& mailbox = mailbox_of(post);
-  if (const MessageId id = mailbox.receives.find(messages_, post.envelope); id != none<MessageId>) {
-    mailbox.receives.erase(messages_, id);
-    Message& message = messages_[id];
-    check_fit(post, message.post);
-    message.post = post;
-    message.send = request;
-    message.sent = true;
-    depart(id);
-    return {id, true, true};
-  }
-  const MessageId id = messages_.add({.post = post, .send = request, .sent = true});
-  const bool eager = is_eager(post);
-  (eager ? eager_[post.envelope.destination] : mailbox).sends.push(messages_, id, ++last_ticket_);
-  if (eager) depart(id);
-  return {id, false, eager};
-}
-
-Mailboxes::Posted Mailboxes::receive(const Post& post, RequestId request) {
-  prefetch_path(post.envelope);
-  Mailbox& mailbox = mailbox_of(post);
-  MessageId id = settings_.queue_by_own_size ? mailbox.sends.find(messages_, post.envelope) : find_send(post.envelope);
-  if (id == none<MessageId>) {
-    id = messages_.add({.post = post, .receive = request});
-    mailbox.receives.push(messages_, id, ++last_ticket_);
-    return {id, false, false};
-  }
-  Message& message = messages_[id];
-  const bool eager = is_eager(message.post);
-  (eager ? eager_[post.envelope.destination] : mailbox).sends.erase(messages_, id);
-  check_fit(message.post, post);
-  message.receive = request;
-  if (!eager) depart(id);
-  return {id, true, !eager};
-}
-
 MessageId Mailboxes::find_send(const Envelope& wanted) {
   const MessageId eager = eager_.empty() ? none<MessageId> : find_eager_send(wanted);
-  return eager != none<MessageId> ? eager : ordinary_[wanted.destination].sends.find(messages_, wanted);
+  if (eager != none<MessageId>) return eager;
+  Mailbox& mailbox = ordinary_[wanted.destination];
+  return mailbox.at(Role::sender, mailbox.find(messages_, Role::sender, wanted));
+}
+
+MessageId Mailboxes::find_eager_send(const Envelope& wanted) {
+  return eager_[wanted.destination].at(Role::sender, eager_position_of(wanted));
 }
 
 /// An eager message goes first, but never overtakes an ordinary one with the same envelope.
-MessageId Mailboxes::find_eager_send(const Envelope& wanted) {
+Mailboxes::Position Mailboxes::eager_position_of(Envelope wanted) {
   const bool exact = wanted.source != any_source && wanted.tag != any_tag;
-  for (MessageId id = eager_[wanted.destination].sends.find(messages_, wanted); id != none<MessageId>;
-       id = messages_[id].next) {
-    const Message& eager = messages_[id];
-    if (!wanted.accepts(eager.post.envelope)) continue;
-    const MessageId ahead = ordinary_[wanted.destination].sends.find(messages_, eager.post.envelope);
-    if (ahead == none<MessageId> || messages_[ahead].ticket > eager.ticket) return id;
+  Mailbox& eager = eager_[wanted.destination];
+  Mailbox& ordinary = ordinary_[wanted.destination];
+  for (Position at = 0; (at = eager.find(messages_, Role::sender, wanted, at)) != none<Position>; ++at) {
+    const MessageId id = eager.at(Role::sender, at);
+    const MessageId ahead =
+        ordinary.at(Role::sender, ordinary.find(messages_, Role::sender, messages_[id].post.envelope));
+    if (ahead == none<MessageId> || tickets_[ahead] > tickets_[id]) return at;
     if (exact) break;
   }
-  return none<MessageId>;
+  return none<Position>;
 }
 
 void Mailboxes::depart(MessageId id) {
@@ -83,7 +53,7 @@ void Mailboxes::depart(MessageId id) {
   }
 }
 
-void Mailboxes::report_misfit(const Post& send, const Post& receive) const {
+void Mailboxes::report_misfit(Post send, Post receive) const {
   const bool too_short = send.bytes > receive.bytes;
   const bool typed = send.bytes > 0 && !send.type.is_untyped() && !receive.type.is_untyped();
   // A derived datatype's size is not in the trace, so nothing can be said of its fit.
@@ -103,12 +73,12 @@ void Mailboxes::report_misfit(const Post& send, const Post& receive) const {
        .notes = {{program_.source_line(sender, send.line), "the message is sent here"}}});
 }
 
-std::vector<Message> Mailboxes::unmatched() const {
-  std::vector<Message> found;
+std::vector<OpenPost> Mailboxes::unmatched() const {
+  std::vector<OpenPost> found;
   const auto add = [&](const Mailbox& mailbox) {
-    for (const MatchQueue* queue : {&mailbox.sends, &mailbox.receives}) {
-      for (MessageId id = queue->front(); id != none<MessageId>; id = messages_[id].next)
-        found.push_back(messages_[id]);
+    for (const Role role : {Role::sender, Role::receiver}) {
+      for (const MessageId id : mailbox.posts_of(role))
+        found.push_back({messages_[id].post, role == Role::sender, request_of(id, role)});
     }
   };
   for (std::size_t rank = 0; rank < ordinary_.size(); ++rank) {

@@ -1,5 +1,6 @@
 #include "mpi/match_queue.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace mpr {
@@ -17,77 +18,103 @@ bool includes(unsigned kinds, unsigned kind) { return (kinds >> kind & 1) != 0; 
 
 }  // namespace
 
-MessageId MatchQueue::find_in_index(const MessagePool& messages, const Envelope& other) {
-  const bool holds_sends = messages[front_].sent;
-  const unsigned sought = holds_sends ? 1U << pattern_kind_of(other) : 0;
-  if (!index_) index_ = std::make_unique<Index>();
-  if (index_->chains.empty() || (sought & ~index_->pattern_kinds) != 0) {
-    index_->pattern_kinds |= sought;
-    rebuild_index(messages);
-  }
-  if (holds_sends) return find_in_chain(messages, chain_of(other, pattern_kind_of(other)), other);
+/// A full index is dropped, and gaps are closed, only after a share of the queue's length in pushes: so each costs a
+/// constant for a message.
+void MatchQueue::push(Envelope envelope, MessageId message) {
+  if (nodes_.size() >= chains_.size()) chains_.clear();
+  if (chains_.empty() && entries_.size() >= 2 * std::size_t{count_} + looks_before_index) close_gaps();
+  entries_.reserve(looks_before_index);
+  entries_.push_back({envelope, message});
+  ++count_;
+  if (!chains_.empty()) add_nodes(static_cast<Position>(entries_.size() - 1));
+}
 
-  MessageId oldest = none<MessageId>;
+void MatchQueue::erase(Position position) {
+  entries_[position].message = none<MessageId>;
+  --count_;
+  while (front_ < entries_.size() && entries_[front_].message == none<MessageId>) ++front_;
+}
+
+MatchQueue::Position MatchQueue::find(Envelope other) {
+  const std::size_t end = std::min<std::size_t>(entries_.size(), front_ + (chains_.empty() ? looks_before_index : 1));
+  for (Position position = front_; position < end; ++position) {
+    if (has_match_at(position, other)) return position;
+  }
+  return end == entries_.size() ? none<Position> : find_in_index(other);
+}
+
+MatchQueue::Position MatchQueue::find_from(Position start, Envelope other) const {
+  for (Position position = start; position < entries_.size(); ++position) {
+    if (has_match_at(position, other)) return position;
+  }
+  return none<Position>;
+}
+
+MatchQueue::Position MatchQueue::find_in_index(const Envelope& other) {
+  const unsigned sought = role_ == Role::sender ? 1U << pattern_kind_of(other) : 0;
+  if (chains_.empty() || (sought & ~pattern_kinds_) != 0) {
+    pattern_kinds_ |= sought;
+    build_index();
+  }
+  if (role_ == Role::sender) return find_in_chain(chain_of(other, pattern_kind_of(other)), other);
+
+  Position oldest = none<Position>;
   for (unsigned kind = 0; kind < pattern_kind_count; ++kind) {
-    if (!includes(index_->pattern_kinds, kind) || (other.is_internal() && kind != 0)) continue;
-    const MessageId found = find_in_chain(messages, chain_of(other, kind), other);
-    if (found == none<MessageId>) continue;
-    if (oldest == none<MessageId> || messages[found].ticket < messages[oldest].ticket) oldest = found;
+    if (!includes(pattern_kinds_, kind) || (other.is_internal() && kind != 0)) continue;
+    oldest = std::min(oldest, find_in_chain(chain_of(other, kind), other));
   }
   return oldest;
 }
 
-/// Unlinks the nodes of departed messages on its way, but for the chain's last.
-MessageId MatchQueue::find_in_chain(const MessagePool& messages, Index::Chain& chain, const Envelope& other) {
+/// Unlinks the nodes of erased posts on its way, but for the chain's last.
+MatchQueue::Position MatchQueue::find_in_chain(Chain& chain, const Envelope& other) {
   for (std::uint32_t* link = &chain.first; *link != no_node;) {
-    Index::Node& node = index_->nodes[*link];
-    const Message& message = messages[node.message];
-    const bool queued = message.ticket == node.ticket;
-    if (queued && matches(message, other)) return node.message;
-    if (queued || node.next == no_node) {
+    Node& node = nodes_[*link];
+    if (has_match_at(node.position, other)) return node.position;
+    if (entries_[node.position].message != none<MessageId> || node.next == no_node) {
       link = &node.next;
     } else {
       *link = node.next;
     }
   }
-  return none<MessageId>;
+  return none<Position>;
 }
 
-void MatchQueue::add_to_index(const MessagePool& messages, MessageId id) {
-  if (index_->nodes.size() < index_->chains.size()) return add_nodes(messages[id], id);
-  rebuild_index(messages);
-}
-
-void MatchQueue::add_nodes(const Message& message, MessageId id) {
-  const unsigned kinds = message.sent ? index_->pattern_kinds : 1U << pattern_kind_of(message.post.envelope);
-  index_->pattern_kinds |= kinds;
+void MatchQueue::add_nodes(Position position) {
+  const Envelope& envelope = entries_[position].envelope;
+  const unsigned kinds = role_ == Role::sender ? pattern_kinds_ : 1U << pattern_kind_of(envelope);
+  pattern_kinds_ |= kinds;
   for (unsigned kind = 0; kind < pattern_kind_count; ++kind) {
     if (!includes(kinds, kind)) continue;
-    const auto node = static_cast<std::uint32_t>(index_->nodes.size());
-    index_->nodes.push_back({message.ticket, id, no_node});
-    Index::Chain& chain = chain_of(message.post.envelope, kind);
-    (chain.last == no_node ? chain.first : index_->nodes[chain.last].next) = node;
+    const auto node = static_cast<std::uint32_t>(nodes_.size());
+    nodes_.push_back({position, no_node});
+    Chain& chain = chain_of(envelope, kind);
+    (chain.last == no_node ? chain.first : nodes_[chain.last].next) = node;
     chain.last = node;
   }
 }
 
-/// Leaves room for as many nodes again, so that rebuilding costs a constant for each message.
-void MatchQueue::rebuild_index(const MessagePool& messages) {
-  std::size_t length = 0;
-  for (MessageId id = front_; id != none<MessageId>; id = messages[id].next) ++length;
-  const int nodes_each = messages[front_].sent ? std::popcount(index_->pattern_kinds) : 1;
-  index_->chains.assign(std::bit_ceil(2 * length * static_cast<std::size_t>(nodes_each)), {});
-  index_->nodes.clear();
-  index_->nodes.reserve(index_->chains.size());
-  for (MessageId id = front_; id != none<MessageId>; id = messages[id].next) add_nodes(messages[id], id);
+void MatchQueue::close_gaps() {
+  std::erase_if(entries_, [](const Entry& entry) { return entry.message == none<MessageId>; });
+  front_ = 0;
 }
 
-MatchQueue::Index::Chain& MatchQueue::chain_of(const Envelope& envelope, unsigned pattern_kind) {
+/// Leaves room for as many nodes again.
+void MatchQueue::build_index() {
+  close_gaps();
+  const int nodes_each = role_ == Role::sender ? std::popcount(pattern_kinds_) : 1;
+  chains_.assign(std::bit_ceil(2 * entries_.size() * static_cast<std::size_t>(nodes_each)), {});
+  nodes_.clear();
+  nodes_.reserve(chains_.size());
+  for (Position position = 0; position < count_; ++position) add_nodes(position);
+}
+
+MatchQueue::Chain& MatchQueue::chain_of(const Envelope& envelope, unsigned pattern_kind) {
   const auto source = static_cast<std::uint32_t>((pattern_kind & wild_source) != 0 ? any_source : envelope.source);
   const auto tag = static_cast<std::uint32_t>((pattern_kind & wild_tag) != 0 ? any_tag : envelope.tag);
   const std::uint64_t mixed =
       source * 0x9e3779b97f4a7c15 + tag * 0xc2b2ae3d27d4eb4f + index_of(envelope.comm) * 0x165667b19e3779f9;
-  return index_->chains[mixed >> (64 - std::countr_zero(index_->chains.size()))];
+  return chains_[mixed >> (64 - std::countr_zero(chains_.size()))];
 }
 
 }  // namespace mpr

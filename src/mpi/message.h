@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "base/pool.h"
@@ -8,7 +9,15 @@
 namespace mpr {
 
 enum class MessageId : std::uint32_t {};
+/// One side of a message.
 enum class RequestId : std::uint32_t {};
+/// A rank's own thread of actions has the rank's number; a non-blocking collective runs on a further strand.
+enum class StrandId : std::uint32_t {};
+
+constexpr RequestId request_of(MessageId message, Role role) {
+  return RequestId{2 * index_of(message) + index_of(role)};
+}
+constexpr MessageId message_of(RequestId request) { return MessageId{index_of(request) / 2}; }
 
 /// What matching goes by. A receive's may hold any_source and any_tag; a collective's tag is negative.
 struct Envelope {
@@ -25,6 +34,11 @@ struct Envelope {
   }
 };
 
+/// Whether the envelope that one `role` has posted matches that of the other role.
+inline bool matches(Role role, const Envelope& posted, const Envelope& other) {
+  return role == Role::sender ? other.accepts(posted) : posted.accepts(other);
+}
+
 /// A send or a receive, as its rank asks for it.
 struct Post {
   Envelope envelope;
@@ -34,18 +48,98 @@ struct Post {
   SendMode mode = SendMode::standard;
 };
 
-/// Made by whichever side posts first, and gone once the receiver has collected it.
-struct Message {
-  Post post;                 ///< The send; until there is one, the receive.
-  std::uint64_t ticket = 0;  ///< Orders the messages in queues; 0 outside them.
-  MessageId previous = none<MessageId>;
-  MessageId next = none<MessageId>;
-  RequestId send = none<RequestId>;  ///< None if it is detached.
-  RequestId receive = none<RequestId>;
+/// A post that has no match.
+struct OpenPost {
+  Post post;
   bool sent = false;
-  bool arrived = false;
+  RequestId request = none<RequestId>;
 };
 
-using MessagePool = Pool<MessageId, Message>;
+struct Request {
+  enum class Kind : std::uint8_t {
+    send,
+    receive,
+    collective,
+    settled,  ///< Nothing to wait for: a detached send, or an operation with the null process.
+    spent,    ///< Holds the place of a request that a test has collected, for the wait that may follow.
+    released,
+  };
+  enum class Awaited : std::uint8_t { no, among_all, among_any };
+
+  StrandId owner = none<StrandId>;  ///< None until this side is posted.
+  RequestId previous = none<RequestId>;
+  RequestId next = none<RequestId>;
+  Kind kind = Kind::released;
+  Awaited awaited = Awaited::no;
+  bool done = false;
+  bool has_slot = false;
+
+  /// Whether collecting it takes a step of the rank.
+  bool is_real() const { return kind < Kind::settled; }
+};
+
+struct RequestList {
+  RequestId front = none<RequestId>;
+  RequestId back = none<RequestId>;
+
+  bool empty() const { return front == none<RequestId>; }
+};
+
+/// Made by whichever side posts first, and gone once both have released their requests. All of it is one cache line:
+/// by its arrival it has left the cache, and requests that lay elsewhere took a fifth of the time outside the engine.
+struct Message {
+  Post post;                        ///< The send; until there is one, the receive.
+  std::array<Request, 2> requests;  ///< By Role.
+};
+static_assert(sizeof(Message) == cache_line);
+
+/// All messages, and with them all requests.
+class Messages {
+ public:
+  Message& operator[](MessageId id) { return pool_[id]; }
+  const Message& operator[](MessageId id) const { return pool_[id]; }
+  Request& operator[](RequestId id) { return pool_[message_of(id)].requests[index_of(id) % 2]; }
+
+  /// A message of which neither side is posted yet.
+  MessageId open() {
+    const MessageId id = pool_.take();
+    pool_[id].requests[index_of(Role::sender)] = {.kind = Request::Kind::send};
+    pool_[id].requests[index_of(Role::receiver)] = {.kind = Request::Kind::receive};
+    return id;
+  }
+
+  /// A request that has no message.
+  RequestId make_request(StrandId owner, Request::Kind kind) {
+    const Request request{.owner = owner, .kind = kind, .done = kind >= Request::Kind::settled};
+    return request_of(pool_.add({.requests = {request, Request{}}}), Role::sender);
+  }
+
+  void release(RequestId id) {
+    (*this)[id].kind = Request::Kind::released;
+    if ((*this)[RequestId{index_of(id) ^ 1}].kind == Request::Kind::released) pool_.release(message_of(id));
+  }
+
+  /// A request is on one RequestList at a time.
+  void push(RequestList& list, RequestId id) {
+    (*this)[id].previous = list.back;
+    (*this)[id].next = none<RequestId>;
+    (list.empty() ? list.front : (*this)[list.back].next) = id;
+    list.back = id;
+  }
+  void erase(RequestList& list, RequestId id) {
+    const Request& request = (*this)[id];
+    (request.previous == none<RequestId> ? list.front : (*this)[request.previous].next) = request.next;
+    (request.next == none<RequestId> ? list.back : (*this)[request.next].previous) = request.previous;
+  }
+  RequestId pop(RequestList& list) {
+    const RequestId id = list.front;
+    list.front = (*this)[id].next;
+    (list.empty() ? list.back : (*this)[list.front].previous) = none<RequestId>;
+    return id;
+  }
+
+ private:
+  Pool<MessageId, Message> pool_;
+};
 
 }  // namespace mpr

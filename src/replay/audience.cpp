@@ -6,11 +6,12 @@
 namespace mpr {
 
 Audience::Audience(std::vector<Observer*> observers, std::span<const HostId> placement, Engine& engine,
-                   Mailboxes& mailboxes)
+                   const Messages& messages, const Mailboxes& mailboxes)
     : present_(!observers.empty()),
       observers_(std::move(observers)),
       placement_(placement),
       engine_(engine),
+      messages_(messages),
       mailboxes_(mailboxes),
       ranks_(present_ ? placement.size() : 0) {
   for (const Observer* observer : observers_) {
@@ -51,7 +52,7 @@ void Audience::posted(Mailboxes::Posted posted, Role role) {
   if (!posted.matched) view = {};
   ++post_count_;
   if (role == Role::sender || !posted.matched) {
-    const Post& post = mailboxes_[posted.message].post;
+    const Post& post = messages_[posted.message].post;
     view.serial = post_count_;
     view.source = post.envelope.source;
     view.destination = post.envelope.destination;

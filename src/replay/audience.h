@@ -5,7 +5,6 @@
 
 #include "engine/engine.h"
 #include "mpi/mailboxes.h"
-#include "mpi/requests.h"
 #include "replay/observer.h"
 
 namespace mpr {
@@ -14,7 +13,8 @@ namespace mpr {
 /// Callers ask `present` first, so that a replay without observers does none of this.
 class Audience {
  public:
-  Audience(std::vector<Observer*> observers, std::span<const HostId> placement, Engine& engine, Mailboxes& mailboxes);
+  Audience(std::vector<Observer*> observers, std::span<const HostId> placement, Engine& engine,
+           const Messages& messages, const Mailboxes& mailboxes);
 
   bool present() const { return present_; }
   bool wants_usage() const { return wishes_.usage; }
@@ -67,7 +67,8 @@ class Audience {
   Observer::Wishes wishes_;
   std::span<const HostId> placement_;
   Engine& engine_;
-  Mailboxes& mailboxes_;
+  const Messages& messages_;
+  const Mailboxes& mailboxes_;
   std::vector<RankView> ranks_;
   IdVector<MessageId, MessageView> views_;
   std::unordered_map<RequestId, LastMessage> last_messages_;

@@ -11,11 +11,11 @@ namespace {
 
 constexpr std::size_t most_ranks_shown = 6;
 
-Rank poster_of(const Message& message) {
+Rank poster_of(const OpenPost& message) {
   return message.sent ? message.post.envelope.source : message.post.envelope.destination;
 }
 
-Rank partner_of(const Message& message) {
+Rank partner_of(const OpenPost& message) {
   return message.sent ? message.post.envelope.destination : message.post.envelope.source;
 }
 
@@ -36,7 +36,7 @@ Chain follow_waits(const Standstill& standstill) {
   while (!seen[rank]) {
     seen[rank] = true;
     chain.ranks.push_back(rank);
-    const std::optional<Message>& post = ranks[rank].waits_for;
+    const std::optional<OpenPost>& post = ranks[rank].waits_for;
     if (ranks[rank].ended || !post || partner_of(*post) == any_source) return chain;
     rank = partner_of(*post);
   }
@@ -48,7 +48,7 @@ Chain follow_waits(const Standstill& standstill) {
 std::string state_of(Rank rank, const Standstill::StoppedRank& stopped) {
   if (stopped.ended) return fmt::format("rank {} has ended, after this line", rank);
   if (!stopped.waits_for) return fmt::format("rank {} waits here", rank);
-  const Message& message = *stopped.waits_for;
+  const OpenPost& message = *stopped.waits_for;
   const Envelope& envelope = message.post.envelope;
   const std::string partner = rank_text(partner_of(message));
   const std::string posted =
@@ -86,9 +86,9 @@ std::optional<std::string> sole_difference(const Program& program, const Envelop
                      sent.destination, wanted.destination);
 }
 
-std::optional<Note> near_miss_of(const Program& program, const Message& awaited, std::span<const Message> unmatched,
+std::optional<Note> near_miss_of(const Program& program, const OpenPost& awaited, std::span<const OpenPost> unmatched,
                                  bool same_pair_only) {
-  for (const Message& other : unmatched) {
+  for (const OpenPost& other : unmatched) {
     const bool same_pair = poster_of(other) == partner_of(awaited) && partner_of(other) == poster_of(awaited);
     if (other.sent == awaited.sent || (same_pair_only && !same_pair)) continue;
     const Envelope& sent = (other.sent ? other : awaited).post.envelope;
@@ -105,7 +105,7 @@ std::optional<Note> find_near_miss(const Program& program, const Standstill& sta
                                    const std::vector<Rank>& shown) {
   for (const bool same_pair_only : {true, false}) {
     for (const Rank rank : shown) {
-      const std::optional<Message>& awaited = standstill.ranks[rank].waits_for;
+      const std::optional<OpenPost>& awaited = standstill.ranks[rank].waits_for;
       if (!awaited) continue;
       if (auto note = near_miss_of(program, *awaited, standstill.unmatched, same_pair_only)) return note;
     }
@@ -115,7 +115,7 @@ std::optional<Note> find_near_miss(const Program& program, const Standstill& sta
 
 std::string remedy_for(const Standstill& standstill, const Chain& chain) {
   const auto is_sending = [&](Rank rank) {
-    const std::optional<Message>& post = standstill.ranks[rank].waits_for;
+    const std::optional<OpenPost>& post = standstill.ranks[rank].waits_for;
     return post && post->sent;
   };
   if (!chain.is_cycle) return "look for a missing send or receive, or for a trace that was cut short";
@@ -153,11 +153,11 @@ Diagnostic describe_deadlock(const Program& program, const Standstill& standstil
   return fault;
 }
 
-std::optional<Diagnostic> describe_unreceived(const Program& program, const std::vector<Message>& unmatched) {
+std::optional<Diagnostic> describe_unreceived(const Program& program, const std::vector<OpenPost>& unmatched) {
   const Post* first = nullptr;
   std::size_t count = 0;
   const auto place = [](const Post& post) { return std::pair(post.envelope.source, post.line); };
-  for (const Message& message : unmatched) {
+  for (const OpenPost& message : unmatched) {
     if (!message.sent) continue;
     ++count;
     if (first == nullptr || place(message.post) < place(*first)) first = &message.post;

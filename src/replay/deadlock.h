@@ -14,11 +14,11 @@ struct Standstill {
   struct StoppedRank {
     std::uint32_t line = 0;  ///< The last that it began.
     bool ended = false;
-    std::optional<Message> waits_for;  ///< One of its posts that has no match.
+    std::optional<OpenPost> waits_for;  ///< One of its posts that has no match.
   };
 
   Seconds now = 0;
-  std::vector<Message> unmatched;
+  std::vector<OpenPost> unmatched;
   std::vector<StoppedRank> ranks;
 };
 
@@ -27,6 +27,6 @@ struct Standstill {
 Diagnostic describe_deadlock(const Program& program, const Standstill& standstill);
 
 /// The warning for the sends among `unmatched`, if there are any.
-std::optional<Diagnostic> describe_unreceived(const Program& program, const std::vector<Message>& unmatched);
+std::optional<Diagnostic> describe_unreceived(const Program& program, const std::vector<OpenPost>& unmatched);
 
 }  // namespace mpr

@@ -9,8 +9,6 @@
 
 namespace mpr {
 
-enum class Role : std::uint8_t { sender, receiver };
-
 /// A message, as far as it is known. Dates that have not come yet are `unbounded`.
 struct MessageView {
   /// The send's number among all posts of the replay; on a receive that has no match yet, the receive's.

@@ -10,6 +10,9 @@ namespace mpr {
 namespace {
 
 constexpr std::uint32_t turns_between_progress = 4096;
+/// How many turns or arrivals ahead a record is fetched, and then what it points to.
+constexpr std::uint32_t far_ahead = 8;
+constexpr std::uint32_t near_ahead = 4;
 
 }  // namespace
 
@@ -24,19 +27,21 @@ Replayer::Replayer(const Scenario& scenario, const ReplayOptions& options)
       placement_(scenario.placement),
       options_(options),
       engine_(platform_, settings_.network, settings_.precision),
-      mailboxes_(settings_.mpi, program_, placement_, engine_),
-      requests_(program_),
+      mailboxes_(settings_.mpi, program_, placement_, engine_, messages_),
+      listings_(messages_),
       collectives_(settings_.collectives, program_.communicators(), placement_),
       overheads_(settings_.mpi, platform_, placement_),
       plans_(settings_, !overheads_.all_free()),
-      audience_(options.observers, placement_, engine_, mailboxes_),
+      audience_(options.observers, placement_, engine_, messages_, mailboxes_),
+      announces_actions_(audience_.present() || options.editor != nullptr),
       unfinished_(program_.rank_count()),
       unexited_(program_.rank_count()) {
-  ranks_.reserve(placement_.size());
+  ranks_.resize(placement_.size(), {.origin = settings_.ranks.init_delay});
   strands_.reserve(placement_.size());
   for (Rank rank = 0; rank < program_.rank_count(); ++rank) {
-    ranks_.push_back({.cursor = program_.first_action(rank), .origin = settings_.ranks.init_delay});
-    next_round_.push_back(strands_.add({.op = plans_.start.data(), .rank = rank}));
+    ready_.push(strands_.add({.op = plans_.start.data(),
+                              .cursor = program_.first_action(rank),
+                              .listing = listings_.open(program_.slot_count(rank))}));
   }
   if (settings_.ranks.ending == RankSettings::Ending::abandon_then_barrier) sends_under_way_.resize(placement_.size());
   dedicate_cores();
@@ -84,16 +89,17 @@ bool Replayer::run_to_end() {
 }
 
 bool Replayer::run_ready_strands() {
-  while (!next_round_.empty()) {
-    round_.swap(next_round_);
-    next_round_.clear();
-    for (const StrandId& id : round_) {
-      last_of_round_ = &id == &round_.back();
-      take_turn(id);
-      if (!may_go_on()) return false;
-    }
+  while (!ready_.empty()) {
+    if (ready_.size() > far_ahead) prefetch_turns();
+    take_turn(ready_.pop());
+    if (!may_go_on()) return false;
   }
   return true;
+}
+
+void Replayer::prefetch_turns() {
+  __builtin_prefetch(&strands_[ready_[far_ahead]]);
+  __builtin_prefetch(strands_[ready_[near_ahead]].cursor.next);
 }
 
 void Replayer::take_turn(StrandId id) {
@@ -102,7 +108,7 @@ void Replayer::take_turn(StrandId id) {
     const Turn turn = execute(strand, *strand.op++);
     if (turn == Turn::blocks) return;
     // A strand that is ready alone would have the next turn anyway.
-    if (turn == Turn::steps && !(last_of_round_ && next_round_.empty())) return next_round_.push_back(id);
+    if (turn == Turn::steps && !ready_.empty()) return ready_.push(id);
   }
 }
 
@@ -117,16 +123,16 @@ inline Replayer::Turn Replayer::execute(Strand& strand, Op op) {
       if (!mailboxes_.is_detached(strand.send) && strand.send.mode != SendMode::synchronous) return Turn::goes_on;
       return pay(strand, &Overheads::send, strand.send);
     case Op::pay_isend: return pay(strand, &Overheads::isend, strand.send);
-    case Op::post_send: return post_send(strand);
-    case Op::post_receive: return post_receive(strand);
+    case Op::post_send: return post_kept_send(strand);
+    case Op::post_receive: return post_kept_receive(strand);
     case Op::lock_peer: return lock(strand, strand.send.envelope.destination);
-    case Op::lock_own: return lock(strand, strand.rank);
+    case Op::lock_own: return lock(strand, strand.rank());
     case Op::look_if_eager: return step_if(strand.send.bytes < settings_.mpi.eager_below);
     case Op::look_if_no_eager_match:
       return step_if(strand.receive.bytes < settings_.mpi.eager_below &&
                      mailboxes_.find_eager_send(wanted) == none<MessageId>);
     case Op::unlock_peer: return unlock(strand.send.envelope.destination);
-    case Op::unlock_own: return unlock(strand.rank);
+    case Op::unlock_own: return unlock(strand.rank());
     case Op::await: return await(strand);
     case Op::collect: return collect(strand);
     case Op::await_any: return await_any(strand);
@@ -135,14 +141,14 @@ inline Replayer::Turn Replayer::execute(Strand& strand, Op op) {
     case Op::pay_test: return sleep(strand, (1 + test_misses_) * settings_.mpi.test_delay, Busy::overhead);
     case Op::look_at_requests:
       return step_if(
-          std::ranges::any_of(selection_of(strand), [this](RequestId id) { return requests_[id].is_real(); }));
+          std::ranges::any_of(selection_of(strand), [this](RequestId id) { return messages_[id].is_real(); }));
     case Op::conclude_test: return conclude_test(strand);
     case Op::reset_test_delay: test_misses_ = 0; return Turn::goes_on;
     case Op::begin_probe: return begin_probe(strand);
     case Op::pay_probe: return pay_probe(strand);
     case Op::look_for_eager:
       look_for(strand, mailboxes_.find_eager_send(wanted));
-      strand.op += ranks_[strand.rank].probe_hit ? 1 : 0;
+      strand.op += ranks_[strand.rank()].probe_hit ? 1 : 0;
       return Turn::steps;
     case Op::look_for_send: look_for(strand, mailboxes_.find_send(wanted)); return Turn::steps;
     case Op::conclude_probe: return conclude_probe(strand);
@@ -178,40 +184,43 @@ void Replayer::handle(const Engine::Events& events) {
 }
 
 void Replayer::wake(StrandId id) {
-  next_round_.push_back(id);
-  if (audience_.present() && strands_[id].in_foreground) audience_.end_busy(strands_[id].rank);
+  ready_.push(id);
+  if (audience_.present() && strands_[id].in_foreground) audience_.end_busy(strands_[id].rank());
 }
 
 void Replayer::deliver(MessageId id) {
-  Message& message = mailboxes_[id];
-  message.arrived = true;
+  Message& message = messages_[id];
   if (audience_.present()) audience_.arrived(id);
   if (!sends_under_way_.empty()) --sends_under_way_[message.post.envelope.source];
 
   // Two strands that wait for one message go on in the order in which they blocked.
-  const auto blocked_at = [this](RequestId request) { return strands_[requests_[request].owner].blocked_at; };
-  const bool has_sender = message.send != none<RequestId>;
-  const bool has_receiver = message.receive != none<RequestId>;
-  const bool sender_first = has_sender && (!has_receiver || blocked_at(message.send) < blocked_at(message.receive));
-  if (sender_first) complete(message.send, id, Role::sender);
-  if (has_receiver) complete(message.receive, id, Role::receiver);
-  if (has_sender && !sender_first) complete(message.send, id, Role::sender);
+  const Request& send = message.requests[index_of(Role::sender)];
+  Request& receive = message.requests[index_of(Role::receiver)];
+  const bool has_sender = send.kind == Request::Kind::send;
+  const bool has_receiver = receive.owner != none<StrandId>;
+  const bool sender_first =
+      has_sender && (!has_receiver || strands_[send.owner].blocked_at < strands_[receive.owner].blocked_at);
+  receive.done = true;
+  if (sender_first) complete(request_of(id, Role::sender), id, Role::sender);
+  if (has_receiver) complete(request_of(id, Role::receiver), id, Role::receiver);
+  if (has_sender && !sender_first) complete(request_of(id, Role::sender), id, Role::sender);
 }
 
 /// `message` is none for a non-blocking collective.
 void Replayer::complete(RequestId id, MessageId message, Role role) {
-  Request& request = requests_[id];
+  Request& request = messages_[id];
   request.done = true;
   Strand& strand = strands_[request.owner];
   if (audience_.present() && strand.background != none<RequestId>)
     audience_.note_progress(strand.background, message, role);
   if (request.awaited == Request::Awaited::no) return;
-  if (request.awaited == Request::Awaited::among_all) requests_.push(strand.finished, id);
+  if (request.awaited == Request::Awaited::among_all) messages_.push(strand.finished, id);
   if (!std::exchange(strand.blocked, false)) return;
-  next_round_.push_back(request.owner);
+  ready_.push(request.owner);
+  __builtin_prefetch(strand.cursor.next);
   if (!audience_.present() || !strand.in_foreground) return;
-  if (message == none<MessageId>) return audience_.unblock(strand.rank, id);
-  audience_.unblock(strand.rank, message, role);
+  if (message == none<MessageId>) return audience_.unblock(strand.rank(), id);
+  audience_.unblock(strand.rank(), message, role);
 }
 
 void Replayer::check_hosts(const Timeline& failure) const {
@@ -229,18 +238,19 @@ Diagnostic Replayer::describe_deadlock() {
   Standstill standstill{.now = engine_.now(), .unmatched = mailboxes_.unmatched()};
   for (Rank rank = 0; rank < program_.rank_count(); ++rank) {
     const Strand& strand = strands_[strand_of(rank)];
-    standstill.ranks.push_back({.line = strand.line, .ended = ranks_[rank].stage >= RankState::Stage::lingering});
+    standstill.ranks.push_back(
+        {.line = strand.cursor.line, .ended = ranks_[rank].stage >= RankState::Stage::lingering});
     if (pollers_.contains(rank) || parked_.contains(rank))
-      standstill.ranks.back().waits_for = Message{.post = strand.receive};
+      standstill.ranks.back().waits_for = OpenPost{.post = strand.receive};
   }
   // What a rank's own strand waits for says more than what its background does.
   for (const bool own : {true, false}) {
-    for (const Message& message : standstill.unmatched) {
-      const RequestId id = message.sent ? message.send : message.receive;
-      if (id == none<RequestId> || requests_[id].awaited == Request::Awaited::no) continue;
-      const Strand& strand = strands_[requests_[id].owner];
-      std::optional<Message>& waits_for = standstill.ranks[strand.rank].waits_for;
-      if (strand.in_foreground == own && !waits_for) waits_for = message;
+    for (const OpenPost& post : standstill.unmatched) {
+      const RequestId id = post.request;
+      if (messages_[id].awaited == Request::Awaited::no) continue;
+      const Strand& strand = strands_[messages_[id].owner];
+      std::optional<OpenPost>& waits_for = standstill.ranks[strand.rank()].waits_for;
+      if (strand.in_foreground == own && !waits_for) waits_for = post;
     }
   }
   return mpr::describe_deadlock(program_, standstill);

@@ -10,6 +10,7 @@
 #include "mpi/collectives/collectives.h"
 #include "replay/audience.h"
 #include "replay/deadlock.h"
+#include "replay/ready_queue.h"
 #include "replay/replay.h"
 #include "replay/strand.h"
 
@@ -29,6 +30,7 @@ class Replayer {
   void dedicate_cores();
   bool run_to_end();
   bool run_ready_strands();
+  void prefetch_turns();
   void take_turn(StrandId id);
   Turn execute(Strand& strand, Op op);
   bool may_go_on();
@@ -43,8 +45,9 @@ class Replayer {
   // replayer_actions.cpp: from actions and collective steps to plans.
   Turn start(Strand& strand);
   Turn next_action(Strand& strand);
-  Turn begin(Strand& strand, const Action& action);
-  static void keep_as(Strand& strand, const Action& action, bool blocking);
+  void announce_action(const Strand& strand);
+  Turn begin_rare_action(Strand& strand);
+  Turn begin_computation(Strand& strand, Flops flops);
   void begin_collective(Strand& strand, const Action& action);
   Turn begin_in_background(Rank rank, const Action& action);
   void go_to_background(Strand& strand);
@@ -54,15 +57,18 @@ class Replayer {
   void finish(Rank rank);
   Turn linger(Strand& strand);
 
-  // replayer_messages.cpp: posting and probing.
-  Turn begin_send(Strand& strand);
-  Turn begin_receive(Strand& strand);
+  // replayer_posts.h: posting.
+  Turn begin_send(Strand& strand, const Post& send, Keep keep);
+  Turn begin_receive(Strand& strand, const Post& receive, Keep keep);
+  Turn post_send(Strand& strand, const Post& send, Keep keep);
+  Turn post_receive(Strand& strand, const Post& receive, Keep keep);
+  void keep_request(Strand& strand, RequestId id, Keep keep);
+
+  // replayer_messages.cpp: posts that take several turns, and probing.
   Turn begin_exchange(Strand& strand);
-  Turn post_send(Strand& strand);
-  Turn post_receive(Strand& strand);
-  void prefetch_partner(Rank rank, RequestId request);
-  void keep(Strand& strand, RequestId id);
-  Turn keep_nothing(Strand& strand);
+  Turn post_kept_send(Strand& strand);
+  Turn post_kept_receive(Strand& strand);
+  Turn keep_nothing(Strand& strand, Keep keep);
   Turn pay(Strand& strand, SizeTable Overheads::* overhead, const Post& send);
   Turn lock(Strand& strand, Rank mailbox);
   Turn unlock(Rank mailbox);
@@ -70,15 +76,18 @@ class Replayer {
   Turn pay_probe(Strand& strand);
   void look_for(Strand& strand, MessageId found);
   Turn conclude_probe(Strand& strand);
+  void unpark(Rank rank);
 
   // replayer_waits.cpp: waiting and testing.
   Turn begin_completion(Strand& strand, const Action& action);
   void add_awaited(Strand& strand, RequestId id);
   void await_listed(Strand& strand, RequestId id);
   std::span<const RequestId> selection_of(const Strand& strand);
+  Turn begin_wait(Strand& strand);
   Turn await(Strand& strand);
   Turn block(Strand& strand);
   Turn collect(Strand& strand);
+  Turn take_in(Strand& strand, MessageId id);
   Turn await_any(Strand& strand);
   Turn choose_finished(Strand& strand);
   Turn conclude_test(Strand& strand);
@@ -100,8 +109,9 @@ class Replayer {
   const ReplayOptions& options_;
 
   Engine engine_;
+  Messages messages_;
   Mailboxes mailboxes_;
-  Requests requests_;
+  Listings listings_;
   Collectives collectives_;
   CallOverheads overheads_;
   Plans plans_;
@@ -109,10 +119,10 @@ class Replayer {
 
   Pool<StrandId, Strand> strands_;
   std::vector<RankState> ranks_;
-  std::vector<StrandId> round_;
-  std::vector<StrandId> next_round_;
-  bool last_of_round_ = false;
-  Action action_;  ///< The one being read; kept because clearing it costs more than reading it.
+  ReadyQueue ready_;
+  bool announces_actions_;    ///< To observers, or to an editor.
+  double edited_amount_ = 0;  ///< Of the action that was last announced to an editor.
+  Action action_;             ///< The one being read; kept because clearing it costs more than reading it.
 
   Rank unfinished_;
   Rank unexited_;

@@ -8,23 +8,23 @@ namespace mpr {
 
 Replayer::Turn Replayer::begin_completion(Strand& strand, const Action& action) {
   if (action.kind == ActionKind::wait) {
-    const RequestId oldest = requests_.oldest_in(strand.rank, action.slot);
+    const RequestId oldest = listings_.oldest_in(strand.listing, action.slot);
     if (oldest != none<RequestId>) await_listed(strand, oldest);
-    return follow(strand, plans_.wait);
+    return begin_wait(strand);
   }
   if (action.kind == ActionKind::wait_all) {
-    for (const RequestId id : requests_.select(strand.rank, action.requests, action.slots)) await_listed(strand, id);
-    return follow(strand, plans_.wait);
+    for (const RequestId id : listings_.select(strand.listing, action.requests, action.slots)) await_listed(strand, id);
+    return begin_wait(strand);
   }
 
-  RankState& rank = ranks_[strand.rank];
+  RankState& rank = ranks_[strand.rank()];
   rank.kind = action.kind;
   rank.set = action.requests;
   rank.slots = action.slots;
-  strand.slot = action.slot;
+  rank.slot = action.slot;
   // The places that tests left behind count as done, but finish nothing.
   for (const RequestId id : selection_of(strand)) {
-    if (requests_[id].kind != Request::Kind::spent) continue;
+    if (messages_[id].kind != Request::Kind::spent) continue;
     await_listed(strand, id);
     if (action.kind == ActionKind::test) return Turn::goes_on;
   }
@@ -34,22 +34,27 @@ Replayer::Turn Replayer::begin_completion(Strand& strand, const Action& action) 
 }
 
 std::span<const RequestId> Replayer::selection_of(const Strand& strand) {
-  const RankState& rank = ranks_[strand.rank];
-  if (rank.kind == ActionKind::test) return requests_.select(strand.rank, RequestSet::listed, {&strand.slot, 1});
-  return requests_.select(strand.rank, rank.set, rank.slots);
+  const RankState& rank = ranks_[strand.rank()];
+  if (rank.kind == ActionKind::test) return listings_.select(strand.listing, RequestSet::listed, {&rank.slot, 1});
+  return listings_.select(strand.listing, rank.set, rank.slots);
 }
 
 void Replayer::add_awaited(Strand& strand, RequestId id) {
-  Request& request = requests_[id];
-  if (!request.is_real()) return requests_.release(id);
+  Request& request = messages_[id];
+  if (!request.is_real()) return messages_.release(id);
   ++strand.awaited;
   request.awaited = Request::Awaited::among_all;
-  if (request.done) requests_.push(strand.finished, id);
+  if (request.done) messages_.push(strand.finished, id);
 }
 
 void Replayer::await_listed(Strand& strand, RequestId id) {
-  requests_.unlist(strand.rank, id);
+  listings_.unlist(strand.listing, id);
   add_awaited(strand, id);
+}
+
+Replayer::Turn Replayer::begin_wait(Strand& strand) {
+  strand.op = plans_.wait.data() + 1;
+  return await(strand);
 }
 
 Replayer::Turn Replayer::await(Strand& strand) {
@@ -62,40 +67,44 @@ Replayer::Turn Replayer::block(Strand& strand) {
   go_to_background(strand);
   strand.blocked = true;
   strand.blocked_at = ++block_count_;
-  if (audience_.present() && strand.in_foreground) audience_.block(strand.rank);
+  if (audience_.present() && strand.in_foreground) audience_.block(strand.rank());
   return Turn::blocks;
 }
 
 Replayer::Turn Replayer::collect(Strand& strand) {
-  strand.op -= 2;
   --strand.awaited;
-  const RequestId id = requests_.pop(strand.finished);
-  const MessageId message = requests_[id].message;
-  requests_.release(id);
-  if (message == none<MessageId>) return Turn::goes_on;
+  const RequestId id = messages_.pop(strand.finished);
+  Turn turn = Turn::goes_on;
+  if ((audience_.present() || !overheads_.all_free()) && messages_[id].kind == Request::Kind::receive) {
+    turn = take_in(strand, message_of(id));
+  }
+  messages_.release(id);
+  if (strand.awaited == 0) return turn;
+  strand.op -= turn == Turn::blocks ? 2 : 1;
+  return turn == Turn::blocks ? turn : await(strand);
+}
 
-  if (audience_.present()) audience_.received(message);
-  const Post& send = mailboxes_[message].post;
-  const bool pays = !overheads_.all_free() && mailboxes_.is_detached(send);
-  const Turn turn = pays ? pay(strand, &Overheads::receive, send) : Turn::goes_on;
-  mailboxes_.release(message);
-  return turn;
+Replayer::Turn Replayer::take_in(Strand& strand, MessageId id) {
+  if (audience_.present()) audience_.received(id);
+  const Post& send = messages_[id].post;
+  return !overheads_.all_free() && mailboxes_.is_detached(send) ? pay(strand, &Overheads::receive, send)
+                                                                : Turn::goes_on;
 }
 
 Replayer::Turn Replayer::await_any(Strand& strand) {
   const std::span selection = selection_of(strand);
-  if (std::ranges::any_of(selection, [this](RequestId id) { return requests_[id].done; })) return Turn::goes_on;
-  for (const RequestId id : selection) requests_[id].awaited = Request::Awaited::among_any;
+  if (std::ranges::any_of(selection, [this](RequestId id) { return messages_[id].done; })) return Turn::goes_on;
+  for (const RequestId id : selection) messages_[id].awaited = Request::Awaited::among_any;
   return block(strand);
 }
 
 Replayer::Turn Replayer::choose_finished(Strand& strand) {
-  const ActionKind kind = ranks_[strand.rank].kind;
+  const ActionKind kind = ranks_[strand.rank()].kind;
   const bool just_one = kind == ActionKind::wait_any || kind == ActionKind::test_any;
   bool chosen = false;
   for (const RequestId id : selection_of(strand)) {
-    requests_[id].awaited = Request::Awaited::no;
-    if (!requests_[id].done || (just_one && chosen)) continue;
+    messages_[id].awaited = Request::Awaited::no;
+    if (!messages_[id].done || (just_one && chosen)) continue;
     await_listed(strand, id);
     chosen = true;
   }
@@ -104,16 +113,17 @@ Replayer::Turn Replayer::choose_finished(Strand& strand) {
 
 Replayer::Turn Replayer::conclude_test(Strand& strand) {
   const std::span selection = selection_of(strand);
-  const auto is_done = [this](RequestId id) { return requests_[id].done; };
-  const ActionKind kind = ranks_[strand.rank].kind;
+  const auto is_done = [this](RequestId id) { return messages_[id].done; };
+  const ActionKind kind = ranks_[strand.rank()].kind;
   const bool succeeds =
       kind == ActionKind::test_all ? std::ranges::all_of(selection, is_done) : std::ranges::any_of(selection, is_done);
   const RequestId first = selection.front();
-  const bool claimed = requests_[first].claimed;
+  const bool claimed = listings_.is_claimed(first);
+  const Slot slot = ranks_[strand.rank()].slot;
   if (succeeds) {
     choose_finished(strand);
     if (kind == ActionKind::test) {
-      requests_.enlist(strand.rank, requests_.make(id_of(strand), Request::Kind::spent), strand.slot, claimed);
+      listings_.enlist(strand.listing, messages_.make_request(id_of(strand), Request::Kind::spent), slot, claimed);
     }
     if (strand.awaited > 0) ++strand.op;  // the look was its step
     return Turn::goes_on;
@@ -121,8 +131,8 @@ Replayer::Turn Replayer::conclude_test(Strand& strand) {
   if (settings_.mpi.delays_grow) ++test_misses_;
   if (kind == ActionKind::test) {
     // As in SimGrid, the request goes behind the others of its key.
-    requests_.unlist(strand.rank, first);
-    requests_.enlist(strand.rank, first, strand.slot, claimed);
+    listings_.unlist(strand.listing, first);
+    listings_.enlist(strand.listing, first, slot, claimed);
   }
   return follow(strand, plans_.nothing);
 }
@@ -130,15 +140,15 @@ Replayer::Turn Replayer::conclude_test(Strand& strand) {
 Replayer::Turn Replayer::sleep(Strand& strand, Seconds duration, Busy why) {
   if (duration <= 0) return Turn::goes_on;
   engine_.sleep(duration, index_of(id_of(strand)));
-  if (audience_.present() && strand.in_foreground) audience_.begin_busy(strand.rank, why, duration);
+  if (audience_.present() && strand.in_foreground) audience_.begin_busy(strand.rank(), why, duration);
   return Turn::blocks;
 }
 
 Replayer::Turn Replayer::compute(Strand& strand, Flops flops, Busy why) {
-  const HostId host = placement_[strand.rank];
+  const HostId host = placement_[strand.rank()];
   engine_.compute(host, flops, index_of(id_of(strand)));
   if (audience_.present() && strand.in_foreground) {
-    audience_.begin_busy(strand.rank, why, why == Busy::computing ? flops : flops / platform_.hosts()[host].speed);
+    audience_.begin_busy(strand.rank(), why, why == Busy::computing ? flops : flops / platform_.hosts()[host].speed);
   }
   return Turn::blocks;
 }

@@ -64,6 +64,8 @@ enum class CollectiveKind : std::uint8_t {
 
 enum class RemarkKind : std::uint8_t { comm_size, comm_split, comm_dup, comm_create, unmodelled };
 
+enum class Role : std::uint8_t { sender, receiver };
+
 enum class SendMode : std::uint8_t { standard, synchronous, buffered };
 
 /// Which pending requests an action from wait_all to test_some is about.

@@ -76,8 +76,8 @@ inline constexpr std::uint8_t has_list = 0x80;
 /// Ids are stored plus one, which makes `none` a zero.
 inline NameId get_name(const std::uint8_t*& in) { return static_cast<NameId>(get_varint(in) - 1); }
 
-[[gnu::always_inline]] inline void get_fields(const std::uint8_t*& in, Rank rank, Action& action) {
-  switch (action.kind) {
+[[gnu::always_inline]] inline void get_fields(const std::uint8_t*& in, ActionKind kind, Rank rank, Action& action) {
+  switch (kind) {
     case ActionKind::init:
     case ActionKind::finalize:
     case ActionKind::wait:
@@ -105,8 +105,8 @@ inline NameId get_name(const std::uint8_t*& in) { return static_cast<NameId>(get
   }
 }
 
-/// All of an action but its text. `line` is that of the action before, and is moved on.
-[[gnu::always_inline]] inline void get_action(const std::uint8_t*& in, std::uint32_t& line, Rank rank, Action& action) {
+/// All that comes before the fields. `line` is that of the action before, and is moved on.
+[[gnu::always_inline]] inline void get_head(const std::uint8_t*& in, std::uint32_t& line, Action& action) {
   const std::uint8_t head = *in++;
   std::uint32_t distance = 1;
   action.kind = static_cast<ActionKind>(head & kind_bits);
@@ -128,7 +128,6 @@ inline NameId get_name(const std::uint8_t*& in) { return static_cast<NameId>(get
     }
   }
   action.line = line += distance;
-  get_fields(in, rank, action);
 }
 
 }  // namespace mpr::packed

@@ -83,6 +83,10 @@ class Program {
   ActionCursor first_action(Rank rank) const { return {entry(rank).actions, 0, rank}; }
   /// Unpacks the action at the cursor and moves past it. False at the rank's end.
   bool read(ActionCursor& cursor, Action& action) const;
+  /// The same in two parts. A caller that branches on the kind can name a constant one that has the same fields, and
+  /// so have a local Action unpacked into registers. At the rank's end, `peek` gives a value that is no kind.
+  static ActionKind peek(ActionCursor& cursor);
+  void read_like(ActionKind kind, ActionCursor& cursor, Action& action) const;
 
   const IdVector<CommId, Communicator>& communicators() const { return parts_.communicators; }
   /// Regions, locations and unmodelled calls, sorted.
@@ -101,19 +105,30 @@ class Program {
   Parts parts_;
 };
 
-inline bool Program::read(ActionCursor& cursor, Action& action) const {
-  const std::uint8_t* in = cursor.next;
-  if (*in == packed::jump) [[unlikely]] {
-    in = get_raw<const std::uint8_t*>(++in);
+inline ActionKind Program::peek(ActionCursor& cursor) {
+  if (*cursor.next == packed::jump) [[unlikely]] {
+    const std::uint8_t* link = cursor.next + 1;
+    cursor.next = get_raw<const std::uint8_t*>(link);
   }
-  if (*in == packed::end) return false;
-  packed::get_action(in, cursor.line, cursor.rank, action);
+  return static_cast<ActionKind>(*cursor.next & packed::kind_bits);
+}
+
+[[gnu::always_inline]] inline void Program::read_like(ActionKind kind, ActionCursor& cursor, Action& action) const {
+  const std::uint8_t* in = cursor.next;
+  packed::get_head(in, cursor.line, action);
+  packed::get_fields(in, kind, cursor.rank, action);
   if (parts_.has_text) {
     const std::size_t size = get_varint(in);
     action.text = {reinterpret_cast<const char*>(in), size};
     in += size;
   }
   cursor.next = in;
+}
+
+inline bool Program::read(ActionCursor& cursor, Action& action) const {
+  const ActionKind kind = peek(cursor);
+  if (kind == ActionKind{packed::end}) return false;
+  read_like(kind, cursor, action);
   return true;
 }
 
