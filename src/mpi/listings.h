@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "mpi/message.h"
@@ -30,6 +31,9 @@ class Listings {
     const bool claimed = messages_[id].has_slot && take_from_slot(listing, id).claimed;
     messages_.erase(claimed ? listing.claimed : listing.unclaimed, id);
   }
+  /// Unlists the requests that an action means, and calls `visit(id)` for each.
+  template <class Visit>
+  void unlist_all(Listing& listing, RequestSet set, std::span<const Slot> slots, Visit visit);
   bool is_claimed(RequestId id) { return messages_[id].has_slot && places_[id].claimed; }
 
   /// None if the slot is none or empty.
@@ -55,5 +59,24 @@ class Listings {
   std::vector<RequestList> slots_;  ///< Linked by PlaceInSlot::next.
   std::vector<RequestId> selection_;
 };
+
+template <class Visit>
+void Listings::unlist_all(Listing& listing, RequestSet set, std::span<const Slot> slots, Visit visit) {
+  const auto drain = [&](RequestList& list) {
+    for (RequestId id = std::exchange(list, {}).front; id != none<RequestId>;) {
+      if (messages_[id].has_slot) take_from_slot(listing, id);
+      visit(std::exchange(id, messages_[id].next));
+    }
+  };
+  if (set != RequestSet::listed) drain(listing.unclaimed);
+  if (set == RequestSet::all) drain(listing.claimed);
+  if (set != RequestSet::listed) return;
+  for (const Slot slot : slots) {
+    const RequestId id = oldest_in(listing, slot);
+    if (id == none<RequestId>) continue;
+    unlist(listing, id);
+    visit(id);
+  }
+}
 
 }  // namespace mpr

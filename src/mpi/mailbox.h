@@ -3,8 +3,10 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <utility>
 #include <vector>
 
+#include "base/prefetch.h"
 #include "mpi/match_queue.h"
 
 namespace mpr {
@@ -46,14 +48,18 @@ class alignas(cache_line) Mailbox {
   MessageId take(Role role, Position position) {
     if (position >= near_capacity) return take_far(role, position);
     const MessageId message = near_[position];
-    --near_count_;
-    // A loop of fixed length, which does not branch.
-    for (Position to = 0; to + 1 < near_capacity; ++to) {
-      const Position from = to + (to >= position ? 1 : 0);
-      marks_[to] = marks_[from];
-      near_[to] = near_[from];
+    for (--near_count_; position < near_count_; ++position) {
+      marks_[position] = marks_[position + 1];
+      std::swap(near_[position], near_[position + 1]);  // a plain copy would become a call of memmove
     }
     return message;
+  }
+
+  /// Starts fetching the messages that `find` would look at for a post with this source.
+  void prefetch_matches(const Messages& messages, Role role, Rank source) const {
+    for (Position position = 0; position < near_count_; ++position) {
+      if (marks_[position] == mark_of(role, source)) prefetch(&messages[near_[position]]);
+    }
   }
 
   std::vector<MessageId> posts_of(Role role) const;

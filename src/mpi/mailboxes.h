@@ -36,6 +36,16 @@ class Mailboxes {
   Posted send(const Post& post);
   Posted receive(const Post& post);
 
+  /// Hints at a post that is soon to come: first at its mailbox and its path, and once they are there, at its match.
+  void prefetch_mailbox(const Envelope& envelope) const {
+    prefetch(&ordinary_[envelope.destination]);
+    prefetch_path(envelope);
+  }
+  void prefetch_match(Role role, const Envelope& envelope) const {
+    const Role other = role == Role::sender ? Role::receiver : Role::sender;
+    ordinary_[envelope.destination].prefetch_matches(messages_, other, envelope.source);
+  }
+
   /// The queued send that a receive would take, or none.
   MessageId find_send(const Envelope& wanted);
   /// The same, among the eager sends alone.

@@ -17,6 +17,7 @@ enum class StrandId : std::uint32_t {};
 constexpr RequestId request_of(MessageId message, Role role) {
   return RequestId{2 * index_of(message) + index_of(role)};
 }
+constexpr Role role_of(RequestId request) { return static_cast<Role>(index_of(request) % 2); }
 constexpr MessageId message_of(RequestId request) { return MessageId{index_of(request) / 2}; }
 
 /// What matching goes by. A receive's may hold any_source and any_tag; a collective's tag is negative.

@@ -1,6 +1,6 @@
 // The turns of strands, and what the engine's events do to them.
 
-#include "replay/replayer.h"
+#include "replay/replayer_inline.h"
 
 #include <fmt/core.h>
 
@@ -13,6 +13,8 @@ constexpr std::uint32_t turns_between_progress = 4096;
 /// How many turns or arrivals ahead a record is fetched, and then what it points to.
 constexpr std::uint32_t far_ahead = 8;
 constexpr std::uint32_t near_ahead = 4;
+/// Reading a rank's posts twice, so as to prefetch for them, gains nothing at 512 ranks and 3 % at 5,120.
+constexpr Rank ranks_beyond_cache = 2000;
 
 }  // namespace
 
@@ -33,6 +35,8 @@ Replayer::Replayer(const Scenario& scenario, const ReplayOptions& options)
       overheads_(settings_.mpi, platform_, placement_),
       plans_(settings_, !overheads_.all_free()),
       audience_(options.observers, placement_, engine_, messages_, mailboxes_),
+      looks_ahead_(program_.rank_count() >= ranks_beyond_cache),
+      takes_in_requests_(audience_.present() || !overheads_.all_free()),
       announces_actions_(audience_.present() || options.editor != nullptr),
       unfinished_(program_.rank_count()),
       unexited_(program_.rank_count()) {
@@ -98,11 +102,11 @@ bool Replayer::run_ready_strands() {
 }
 
 void Replayer::prefetch_turns() {
-  __builtin_prefetch(&strands_[ready_[far_ahead]]);
-  __builtin_prefetch(strands_[ready_[near_ahead]].cursor.next);
+  prefetch(&strands_[ready_[far_ahead]]);
+  strands_[ready_[near_ahead]].prefetch_next_call();
 }
 
-void Replayer::take_turn(StrandId id) {
+[[gnu::always_inline]] inline void Replayer::take_turn(StrandId id) {
   Strand& strand = strands_[id];  // an op that makes a strand, and so may move this one, ends the turn
   while (true) {
     const Turn turn = execute(strand, *strand.op++);
@@ -112,12 +116,17 @@ void Replayer::take_turn(StrandId id) {
   }
 }
 
-inline Replayer::Turn Replayer::execute(Strand& strand, Op op) {
+[[gnu::always_inline]] inline Replayer::Turn Replayer::execute(Strand& strand, Op op) {
+  if (op == Op::done) return strand.schedule ? next_step(strand) : next_action(strand);
+  if (op == Op::collect) return collect(strand);
+  if (op == Op::await) return await(strand);
+  return op == Op::idle ? Turn::steps : execute_rare(strand, op);
+}
+
+[[gnu::noinline]] Replayer::Turn Replayer::execute_rare(Strand& strand, Op op) {
   const Envelope& wanted = strand.receive.envelope;
   switch (op) {
     case Op::start: return start(strand);
-    case Op::done: return strand.schedule ? next_step(strand) : next_action(strand);
-    case Op::idle: return Turn::steps;
     case Op::pay_send:
       // A blocking send pays only if it does not wait for its message, or is synchronous.
       if (!mailboxes_.is_detached(strand.send) && strand.send.mode != SendMode::synchronous) return Turn::goes_on;
@@ -133,8 +142,6 @@ inline Replayer::Turn Replayer::execute(Strand& strand, Op op) {
                      mailboxes_.find_eager_send(wanted) == none<MessageId>);
     case Op::unlock_peer: return unlock(strand.send.envelope.destination);
     case Op::unlock_own: return unlock(strand.rank());
-    case Op::await: return await(strand);
-    case Op::collect: return collect(strand);
     case Op::await_any: return await_any(strand);
     case Op::choose_finished: return choose_finished(strand);
     case Op::compute: return compute(strand, strand.flops, Busy::computing);
@@ -152,9 +159,9 @@ inline Replayer::Turn Replayer::execute(Strand& strand, Op op) {
       return Turn::steps;
     case Op::look_for_send: look_for(strand, mailboxes_.find_send(wanted)); return Turn::steps;
     case Op::conclude_probe: return conclude_probe(strand);
-    case Op::linger: break;
+    case Op::linger: return linger(strand);
+    default: return Turn::goes_on;  // `execute` has done these
   }
-  return linger(strand);
 }
 
 bool Replayer::may_go_on() {
@@ -178,8 +185,18 @@ bool Replayer::is_stalled() {
 }
 
 void Replayer::handle(const Engine::Events& events) {
+  if (!events.arrived.empty()) {
+    // The shares have to be repaired anyway. Doing it now hides the wait for the message.
+    prefetch(&messages_[MessageId{events.arrived[0].activity.token}]);
+    engine_.network().settle();
+  }
   for (const Completion& completion : events.woken) wake(StrandId{completion.activity.token});
-  for (const Completion& completion : events.arrived) deliver(MessageId{completion.activity.token});
+  if (looks_ahead_ && ready_.size() == 1) prefetch_posts(strands_[ready_[0]]);
+  for (std::uint32_t i = 0; i < events.arrived.size(); ++i) {
+    if (i + near_ahead < events.arrived.size())
+      prefetch(&messages_[MessageId{events.arrived[i + near_ahead].activity.token}]);
+    deliver(MessageId{events.arrived[i].activity.token});
+  }
   for (const Timeline* failure : events.failed_hosts) check_hosts(*failure);
 }
 
@@ -194,33 +211,25 @@ void Replayer::deliver(MessageId id) {
   if (!sends_under_way_.empty()) --sends_under_way_[message.post.envelope.source];
 
   // Two strands that wait for one message go on in the order in which they blocked.
-  const Request& send = message.requests[index_of(Role::sender)];
+  Request& send = message.requests[index_of(Role::sender)];
   Request& receive = message.requests[index_of(Role::receiver)];
   const bool has_sender = send.kind == Request::Kind::send;
   const bool has_receiver = receive.owner != none<StrandId>;
   const bool sender_first =
       has_sender && (!has_receiver || strands_[send.owner].blocked_at < strands_[receive.owner].blocked_at);
   receive.done = true;
-  if (sender_first) complete(request_of(id, Role::sender), id, Role::sender);
-  if (has_receiver) complete(request_of(id, Role::receiver), id, Role::receiver);
-  if (has_sender && !sender_first) complete(request_of(id, Role::sender), id, Role::sender);
+  if (sender_first) complete(request_of(id, Role::sender), send);
+  if (has_receiver) complete(request_of(id, Role::receiver), receive);
+  if (has_sender && !sender_first) complete(request_of(id, Role::sender), send);
 }
 
-/// `message` is none for a non-blocking collective.
-void Replayer::complete(RequestId id, MessageId message, Role role) {
-  Request& request = messages_[id];
-  request.done = true;
-  Strand& strand = strands_[request.owner];
-  if (audience_.present() && strand.background != none<RequestId>)
-    audience_.note_progress(strand.background, message, role);
-  if (request.awaited == Request::Awaited::no) return;
-  if (request.awaited == Request::Awaited::among_all) messages_.push(strand.finished, id);
-  if (!std::exchange(strand.blocked, false)) return;
-  ready_.push(request.owner);
-  __builtin_prefetch(strand.cursor.next);
-  if (!audience_.present() || !strand.in_foreground) return;
-  if (message == none<MessageId>) return audience_.unblock(strand.rank(), id);
-  audience_.unblock(strand.rank(), message, role);
+void Replayer::tell_completion(RequestId id) {
+  const Request& request = messages_[id];
+  const Strand& strand = strands_[request.owner];
+  if (strand.background != none<RequestId>) audience_.note_progress(strand.background, message_of(id), role_of(id));
+  if (request.awaited == Request::Awaited::no || !strand.blocked || !strand.in_foreground) return;
+  if (request.kind == Request::Kind::collective) return audience_.unblock(strand.rank(), id);
+  audience_.unblock(strand.rank(), message_of(id), role_of(id));
 }
 
 void Replayer::check_hosts(const Timeline& failure) const {

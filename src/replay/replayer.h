@@ -33,18 +33,21 @@ class Replayer {
   void prefetch_turns();
   void take_turn(StrandId id);
   Turn execute(Strand& strand, Op op);
+  Turn execute_rare(Strand& strand, Op op);
   bool may_go_on();
   bool is_stalled();
   void handle(const Engine::Events& events);
   void wake(StrandId id);
   void deliver(MessageId id);
-  void complete(RequestId id, MessageId message, Role role);
+  void complete(RequestId id, Request& request);
+  void tell_completion(RequestId id);
   void check_hosts(const Timeline& failure) const;
   Diagnostic describe_deadlock();
 
   // replayer_actions.cpp: from actions and collective steps to plans.
   Turn start(Strand& strand);
   Turn next_action(Strand& strand);
+  void prefetch_posts(const Strand& strand);
   void announce_action(const Strand& strand);
   Turn begin_rare_action(Strand& strand);
   Turn begin_computation(Strand& strand, Flops flops);
@@ -57,18 +60,24 @@ class Replayer {
   void finish(Rank rank);
   Turn linger(Strand& strand);
 
-  // replayer_posts.h: posting.
-  Turn begin_send(Strand& strand, const Post& send, Keep keep);
-  Turn begin_receive(Strand& strand, const Post& receive, Keep keep);
-  Turn post_send(Strand& strand, const Post& send, Keep keep);
-  Turn post_receive(Strand& strand, const Post& receive, Keep keep);
-  void keep_request(Strand& strand, RequestId id, Keep keep);
+  // replayer_inline.h: the posts and waits that make up most of a replay.
+  Turn begin_send(Strand& strand, const Post& send, const Keep& keep);
+  Turn begin_receive(Strand& strand, const Post& receive, const Keep& keep);
+  Turn post_send(Strand& strand, const Post& send, const Keep& keep);
+  Turn post_receive(Strand& strand, const Post& receive, const Keep& keep);
+  void keep_request(Strand& strand, RequestId id, const Keep& keep);
+  void add_awaited(Strand& strand, RequestId id);
+  void add_finished(Strand& strand, RequestId id);
+  Turn begin_wait(Strand& strand);
+  Turn await(Strand& strand);
+  Turn block(Strand& strand);
+  Turn collect(Strand& strand);
 
   // replayer_messages.cpp: posts that take several turns, and probing.
   Turn begin_exchange(Strand& strand);
   Turn post_kept_send(Strand& strand);
   Turn post_kept_receive(Strand& strand);
-  Turn keep_nothing(Strand& strand, Keep keep);
+  Turn keep_nothing(Strand& strand);
   Turn pay(Strand& strand, SizeTable Overheads::* overhead, const Post& send);
   Turn lock(Strand& strand, Rank mailbox);
   Turn unlock(Rank mailbox);
@@ -80,14 +89,9 @@ class Replayer {
 
   // replayer_waits.cpp: waiting and testing.
   Turn begin_completion(Strand& strand, const Action& action);
-  void add_awaited(Strand& strand, RequestId id);
   void await_listed(Strand& strand, RequestId id);
   std::span<const RequestId> selection_of(const Strand& strand);
-  Turn begin_wait(Strand& strand);
-  Turn await(Strand& strand);
-  Turn block(Strand& strand);
-  Turn collect(Strand& strand);
-  Turn take_in(Strand& strand, MessageId id);
+  Turn take_in(Strand& strand);
   Turn await_any(Strand& strand);
   Turn choose_finished(Strand& strand);
   Turn conclude_test(Strand& strand);
@@ -120,6 +124,9 @@ class Replayer {
   Pool<StrandId, Strand> strands_;
   std::vector<RankState> ranks_;
   ReadyQueue ready_;
+  bool looks_ahead_;
+  /// Whether it matters which request a wait collects, to observers or for its overhead. Else they are only counted.
+  bool takes_in_requests_;
   bool announces_actions_;    ///< To observers, or to an editor.
   double edited_amount_ = 0;  ///< Of the action that was last announced to an editor.
   Action action_;             ///< The one being read; kept because clearing it costs more than reading it.

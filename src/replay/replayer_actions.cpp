@@ -1,6 +1,6 @@
 // From a rank's actions and a collective's steps to the plans that carry them out.
 
-#include "replay/replayer_posts.h"
+#include "replay/replayer_inline.h"
 
 namespace mpr {
 namespace {
@@ -38,7 +38,7 @@ Replayer::Turn Replayer::start(Strand& strand) {
 Replayer::Turn Replayer::next_action(Strand& strand) {
   if (announces_actions_) announce_action(strand);
   ActionCursor& cursor = strand.cursor;
-  __builtin_prefetch(cursor.next + cache_line);
+  prefetch(cursor.next + cache_line);
   Action action;
   switch (Program::peek(cursor)) {
     case ActionKind::compute:
@@ -62,6 +62,28 @@ Replayer::Turn Replayer::next_action(Strand& strand) {
       return follow(strand, plans_.probe);
     default: return begin_rare_action(strand);
   }
+}
+
+/// A run of posts would miss the cache twice for each partner, one after the other. This has the misses overlap.
+void Replayer::prefetch_posts(const Strand& strand) {
+  struct Coming {
+    Role role;
+    Envelope envelope;
+  };
+  std::array<Coming, 16> posts;
+  std::size_t count = 0;
+  for (ActionCursor cursor = strand.cursor; count < posts.size() && !strand.schedule;) {
+    const ActionKind kind = Program::peek(cursor);
+    if (kind < ActionKind::send || kind > ActionKind::irecv) break;
+    Action action;
+    program_.read_like(ActionKind::send, cursor, action);
+    const Rank peer = action.send.peer;
+    if (peer < 0) continue;
+    posts[count] =
+        sends_message(kind) ? Coming{Role::sender, {cursor.rank, peer}} : Coming{Role::receiver, {peer, cursor.rank}};
+    mailboxes_.prefetch_mailbox(posts[count++].envelope);
+  }
+  for (const Coming& post : std::span(posts).first(count)) mailboxes_.prefetch_match(post.role, post.envelope);
 }
 
 /// Ends the rank's last action, and shows the next without moving past it.
@@ -179,7 +201,7 @@ Replayer::Turn Replayer::next_step(Strand& strand) {
 
 Replayer::Turn Replayer::end_in_background(Strand& strand) {
   go_to_background(strand);
-  complete(strand.background, none<MessageId>, Role::receiver);
+  complete(strand.background, messages_[strand.background]);
   strands_.release(id_of(strand));
   return Turn::blocks;
 }

@@ -1,6 +1,6 @@
 // Posts that take several turns, and probing for a message.
 
-#include "replay/replayer_posts.h"
+#include "replay/replayer_inline.h"
 
 namespace mpr {
 
@@ -20,8 +20,8 @@ Replayer::Turn Replayer::post_kept_send(Strand& strand) { return post_send(stran
 Replayer::Turn Replayer::post_kept_receive(Strand& strand) { return post_receive(strand, strand.receive, strand.keep); }
 
 /// A post with nothing to wait for still takes its place among those that can be named.
-Replayer::Turn Replayer::keep_nothing(Strand& strand, Keep keep) {
-  keep_request(strand, messages_.make_request(id_of(strand), Request::Kind::settled), keep);
+Replayer::Turn Replayer::keep_nothing(Strand& strand) {
+  keep_request(strand, messages_.make_request(id_of(strand), Request::Kind::settled), strand.keep);
   return follow(strand, plans_.nothing);
 }
 

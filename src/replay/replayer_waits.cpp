@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "replay/replayer.h"
+#include "replay/replayer_inline.h"
 
 namespace mpr {
 
@@ -13,7 +13,7 @@ Replayer::Turn Replayer::begin_completion(Strand& strand, const Action& action) 
     return begin_wait(strand);
   }
   if (action.kind == ActionKind::wait_all) {
-    for (const RequestId id : listings_.select(strand.listing, action.requests, action.slots)) await_listed(strand, id);
+    listings_.unlist_all(strand.listing, action.requests, action.slots, [&](RequestId id) { add_awaited(strand, id); });
     return begin_wait(strand);
   }
 
@@ -39,56 +39,21 @@ std::span<const RequestId> Replayer::selection_of(const Strand& strand) {
   return listings_.select(strand.listing, rank.set, rank.slots);
 }
 
-void Replayer::add_awaited(Strand& strand, RequestId id) {
-  Request& request = messages_[id];
-  if (!request.is_real()) return messages_.release(id);
-  ++strand.awaited;
-  request.awaited = Request::Awaited::among_all;
-  if (request.done) messages_.push(strand.finished, id);
-}
-
 void Replayer::await_listed(Strand& strand, RequestId id) {
   listings_.unlist(strand.listing, id);
   add_awaited(strand, id);
 }
 
-Replayer::Turn Replayer::begin_wait(Strand& strand) {
-  strand.op = plans_.wait.data() + 1;
-  return await(strand);
-}
-
-Replayer::Turn Replayer::await(Strand& strand) {
-  if (strand.awaited > 0) return strand.finished.empty() ? block(strand) : Turn::steps;
-  ++strand.op;
-  return Turn::goes_on;
-}
-
-Replayer::Turn Replayer::block(Strand& strand) {
-  go_to_background(strand);
-  strand.blocked = true;
-  strand.blocked_at = ++block_count_;
-  if (audience_.present() && strand.in_foreground) audience_.block(strand.rank());
-  return Turn::blocks;
-}
-
-Replayer::Turn Replayer::collect(Strand& strand) {
-  --strand.awaited;
-  const RequestId id = messages_.pop(strand.finished);
-  Turn turn = Turn::goes_on;
-  if ((audience_.present() || !overheads_.all_free()) && messages_[id].kind == Request::Kind::receive) {
-    turn = take_in(strand, message_of(id));
-  }
+/// Shows the oldest finished request to observers, and pays for it.
+Replayer::Turn Replayer::take_in(Strand& strand) {
+  const RequestId id = messages_.pop(strand.to_take_in);
+  const bool receives = messages_[id].kind == Request::Kind::receive;
+  if (receives && audience_.present()) audience_.received(message_of(id));
+  const Post& send = messages_[message_of(id)].post;
+  const bool pays = receives && !overheads_.all_free() && mailboxes_.is_detached(send);
+  const Turn turn = pays ? pay(strand, &Overheads::receive, send) : Turn::goes_on;
   messages_.release(id);
-  if (strand.awaited == 0) return turn;
-  strand.op -= turn == Turn::blocks ? 2 : 1;
-  return turn == Turn::blocks ? turn : await(strand);
-}
-
-Replayer::Turn Replayer::take_in(Strand& strand, MessageId id) {
-  if (audience_.present()) audience_.received(id);
-  const Post& send = messages_[id].post;
-  return !overheads_.all_free() && mailboxes_.is_detached(send) ? pay(strand, &Overheads::receive, send)
-                                                                : Turn::goes_on;
+  return turn;
 }
 
 Replayer::Turn Replayer::await_any(Strand& strand) {

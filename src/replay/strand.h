@@ -28,12 +28,13 @@ struct alignas(cache_line) Strand {
   Schedule schedule;             ///< Of the collective under way.
   std::uint64_t blocked_at = 0;  ///< How many blockings of any strand came before its last.
   std::uint32_t awaited = 0;     ///< Requests that the present wait has yet to collect.
-  RequestList finished;          ///< Those of them that are ready to be.
+  std::uint32_t finished = 0;    ///< Those of them that are ready to be.
   bool blocked = false;          ///< On a request.
   /// Whether its time is the rank's. A non-blocking collective's is so only while it holds up its caller.
   bool in_foreground = true;
   bool holds_caller = false;
   Listing listing;
+  RequestList to_take_in;  ///< The finished requests, if the replay is one that takes them in.
 
   // The collective under way.
   CommId comm = CommId::world;
@@ -48,6 +49,11 @@ struct alignas(cache_line) Strand {
   Post receive;
 
   Rank rank() const { return cursor.rank; }
+  /// Starts fetching what tells it its next call.
+  void prefetch_next_call() const {
+    if (schedule) return schedule.prefetch_frame();
+    prefetch(cursor.next);
+  }
 };
 
 /// What a rank has beside its own strand, and seldom needs.

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "base/prefetch.h"
 #include "base/types.h"
 #include "mpi/collectives/frame_cache.h"
 
@@ -54,6 +55,8 @@ class [[nodiscard]] Schedule {
   explicit operator bool() const { return static_cast<bool>(active_); }
   /// The next step, valid until the next call; null at the end.
   const Step* next();
+  /// Hints that `next` is soon to be called.
+  void prefetch_frame() const { prefetch(active_.address()); }
 
  private:
   using Handle = std::coroutine_handle<promise_type>;
