@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/huge_heap.h"
 #include "cli/interrupt.h"
 #include "cli/load_inputs.h"
 #include "cli/run_outputs.h"
@@ -38,6 +39,7 @@ void conclude_run(const ReplayResult& result, const Scenario& scenario, bool str
 }  // namespace
 
 ExitStatus run_command(const Arguments& arguments) {
+  const HugeHeap heap;
   PhaseStats stats;
   RunFlags flags = parse_run_flags(arguments);
   ScenarioRequest& request = flags.shared.request;

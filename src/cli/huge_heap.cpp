@@ -1,0 +1,44 @@
+#include "cli/huge_heap.h"
+
+#include <malloc.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace mpr {
+namespace {
+
+bool is_unlimited(int resource) {
+  rlimit limit{};
+  return getrlimit(resource, &limit) == 0 && limit.rlim_cur == RLIM_INFINITY;
+}
+
+std::size_t bytes_to_huge_page(const char* address) {
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  return -reinterpret_cast<std::uintptr_t>(address) % huge_page;
+}
+
+char* end_of_heap() { return static_cast<char*>(sbrk(0)); }
+
+}  // namespace
+
+HugeHeap::HugeHeap() {
+  // Address space that is held in reserve would count against these.
+  if (!is_unlimited(RLIMIT_AS) || !is_unlimited(RLIMIT_DATA)) return;
+  constexpr int growth_step = 64 << 20;
+  mallopt(M_TOP_PAD, growth_step);
+  mallopt(M_MMAP_THRESHOLD, growth_step / 2);
+
+  constexpr std::size_t more_than_is_free = std::size_t{256} << 10;
+  const char* const old_end = end_of_heap();
+  const std::size_t size = more_than_is_free + bytes_to_huge_page(old_end + more_than_is_free);
+  filler_ = std::make_unique_for_overwrite<char[]>(size);
+  if (end_of_heap() == old_end) return;  // another allocator stands in for malloc
+  char* const start = filler_.get() + size + bytes_to_huge_page(filler_.get() + size);
+  madvise(start, static_cast<std::size_t>(end_of_heap() - start), MADV_HUGEPAGE);  // only a hint
+}
+
+}  // namespace mpr
