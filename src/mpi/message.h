@@ -87,7 +87,7 @@ struct RequestList {
 };
 
 /// Made by whichever side posts first, and gone once both have released their requests. All of it is one cache line:
-/// by its arrival it has left the cache, and requests that lay elsewhere took a fifth of the time outside the engine.
+/// by its arrival it has left the cache, and the way from it to its ranks took a fifth of the time outside the engine.
 struct Message {
   Post post;                        ///< The send; until there is one, the receive.
   std::array<Request, 2> requests;  ///< By Role.

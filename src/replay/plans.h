@@ -28,7 +28,7 @@ enum class Op : std::uint8_t {
   unlock_own,              ///< A step.
 
   await,            ///< With nothing awaited, skips the next op. Else a step if a request has finished, or blocks.
-  collect,          ///< Takes a finished request, pays for it, and goes back to the `await` before it if need be.
+  collect,          ///< Takes a finished request, pays for it, and does the `await` before it again.
   await_any,        ///< Blocks until one of the selected requests has finished.
   choose_finished,  ///< Awaits the first of them that has, or all that have.
 

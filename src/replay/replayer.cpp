@@ -1,4 +1,4 @@
-// The turns of strands, and what the engine's events do to them.
+// The turns of strands.
 
 #include "replay/replayer_inline.h"
 
@@ -10,11 +10,9 @@ namespace mpr {
 namespace {
 
 constexpr std::uint32_t turns_between_progress = 4096;
-/// How many turns or arrivals ahead a record is fetched, and then what it points to.
+/// How many turns ahead a strand is fetched, and then its next call.
 constexpr std::uint32_t far_ahead = 8;
 constexpr std::uint32_t near_ahead = 4;
-/// Reading a rank's posts twice, so as to prefetch for them, gains nothing at 512 ranks and 3 % at 5,120.
-constexpr Rank ranks_beyond_cache = 2000;
 
 }  // namespace
 
@@ -35,7 +33,8 @@ Replayer::Replayer(const Scenario& scenario, const ReplayOptions& options)
       overheads_(settings_.mpi, platform_, placement_),
       plans_(settings_, !overheads_.all_free()),
       audience_(options.observers, placement_, engine_, messages_, mailboxes_),
-      looks_ahead_(program_.rank_count() >= ranks_beyond_cache),
+      lookahead_(program_, strands_, mailboxes_),
+      looks_ahead_(program_.rank_count() >= Lookahead::least_ranks),
       takes_in_requests_(audience_.present() || !overheads_.all_free()),
       announces_actions_(audience_.present() || options.editor != nullptr),
       unfinished_(program_.rank_count()),
@@ -77,7 +76,9 @@ ReplayResult Replayer::run() {
 bool Replayer::run_to_end() {
   handle(engine_.advance(0));
   while (run_ready_strands() && may_go_on()) {
+    look_ahead();
     const Seconds date = engine_.settle();
+    look_ahead();
     if (audience_.wants_usage()) audience_.report_usage();
     if (unexited_ == 0) return true;
     if (engine_.activity_count() == pollers_.size() && is_stalled()) throw Breakdown(describe_deadlock());
@@ -87,6 +88,7 @@ bool Replayer::run_to_end() {
     }
     const Engine::Events& events = engine_.advance(date);
     if (audience_.present()) audience_.tell(&Observer::clock_advanced);
+    look_ahead();
     handle(events);
   }
   return false;
@@ -99,6 +101,10 @@ bool Replayer::run_ready_strands() {
     if (!may_go_on()) return false;
   }
   return true;
+}
+
+inline void Replayer::look_ahead() {
+  if (looks_ahead_) lookahead_.prepare(StrandId{engine_.next_sleeper()});
 }
 
 void Replayer::prefetch_turns() {
@@ -182,65 +188,6 @@ bool Replayer::is_stalled() {
   }
   lingering_is_over_ = lingerers;
   return !lingerers;
-}
-
-void Replayer::handle(const Engine::Events& events) {
-  if (!events.arrived.empty()) {
-    // The shares have to be repaired anyway. Doing it now hides the wait for the message.
-    prefetch(&messages_[MessageId{events.arrived[0].activity.token}]);
-    engine_.network().settle();
-  }
-  for (const Completion& completion : events.woken) wake(StrandId{completion.activity.token});
-  if (looks_ahead_ && ready_.size() == 1) prefetch_posts(strands_[ready_[0]]);
-  for (std::uint32_t i = 0; i < events.arrived.size(); ++i) {
-    if (i + near_ahead < events.arrived.size())
-      prefetch(&messages_[MessageId{events.arrived[i + near_ahead].activity.token}]);
-    deliver(MessageId{events.arrived[i].activity.token});
-  }
-  for (const Timeline* failure : events.failed_hosts) check_hosts(*failure);
-}
-
-void Replayer::wake(StrandId id) {
-  ready_.push(id);
-  if (audience_.present() && strands_[id].in_foreground) audience_.end_busy(strands_[id].rank());
-}
-
-void Replayer::deliver(MessageId id) {
-  Message& message = messages_[id];
-  if (audience_.present()) audience_.arrived(id);
-  if (!sends_under_way_.empty()) --sends_under_way_[message.post.envelope.source];
-
-  // Two strands that wait for one message go on in the order in which they blocked.
-  Request& send = message.requests[index_of(Role::sender)];
-  Request& receive = message.requests[index_of(Role::receiver)];
-  const bool has_sender = send.kind == Request::Kind::send;
-  const bool has_receiver = receive.owner != none<StrandId>;
-  const bool sender_first =
-      has_sender && (!has_receiver || strands_[send.owner].blocked_at < strands_[receive.owner].blocked_at);
-  receive.done = true;
-  if (sender_first) complete(request_of(id, Role::sender), send);
-  if (has_receiver) complete(request_of(id, Role::receiver), receive);
-  if (has_sender && !sender_first) complete(request_of(id, Role::sender), send);
-}
-
-void Replayer::tell_completion(RequestId id) {
-  const Request& request = messages_[id];
-  const Strand& strand = strands_[request.owner];
-  if (strand.background != none<RequestId>) audience_.note_progress(strand.background, message_of(id), role_of(id));
-  if (request.awaited == Request::Awaited::no || !strand.blocked || !strand.in_foreground) return;
-  if (request.kind == Request::Kind::collective) return audience_.unblock(strand.rank(), id);
-  audience_.unblock(strand.rank(), message_of(id), role_of(id));
-}
-
-void Replayer::check_hosts(const Timeline& failure) const {
-  for (Rank rank = 0; rank < program_.rank_count(); ++rank) {
-    if (placement_[rank] != failure.host || ranks_[rank].stage == RankState::Stage::exited) continue;
-    throw Breakdown(
-        {.where = failure.where,
-         .message = fmt::format("host '{}' failed at {:.6f} s, before its rank {} had ended",
-                                platform_.name_of(failure.host), engine_.now(), rank),
-         .remedy = "a replay cannot survive a failure: remove the host's state profile, or use other hosts"});
-  }
 }
 
 Diagnostic Replayer::describe_deadlock() {

@@ -10,6 +10,7 @@
 #include "mpi/collectives/collectives.h"
 #include "replay/audience.h"
 #include "replay/deadlock.h"
+#include "replay/lookahead.h"
 #include "replay/ready_queue.h"
 #include "replay/replay.h"
 #include "replay/strand.h"
@@ -26,28 +27,30 @@ class Replayer {
   /// How an op leaves its strand.
   enum class Turn : std::uint8_t { goes_on, steps, blocks };
 
-  // replayer.cpp: turns and events.
+  // replayer.cpp: turns.
   void dedicate_cores();
   bool run_to_end();
   bool run_ready_strands();
+  void look_ahead();
   void prefetch_turns();
   void take_turn(StrandId id);
   Turn execute(Strand& strand, Op op);
   Turn execute_rare(Strand& strand, Op op);
   bool may_go_on();
   bool is_stalled();
+  Diagnostic describe_deadlock();
+
+  // replayer_events.cpp: what the engine reports.
+  void prefetch_arrivals(std::span<const Completion> arrived);
   void handle(const Engine::Events& events);
   void wake(StrandId id);
   void deliver(MessageId id);
-  void complete(RequestId id, Request& request);
   void tell_completion(RequestId id);
   void check_hosts(const Timeline& failure) const;
-  Diagnostic describe_deadlock();
 
   // replayer_actions.cpp: from actions and collective steps to plans.
   Turn start(Strand& strand);
   Turn next_action(Strand& strand);
-  void prefetch_posts(const Strand& strand);
   void announce_action(const Strand& strand);
   Turn begin_rare_action(Strand& strand);
   Turn begin_computation(Strand& strand, Flops flops);
@@ -68,6 +71,7 @@ class Replayer {
   void keep_request(Strand& strand, RequestId id, const Keep& keep);
   void add_awaited(Strand& strand, RequestId id);
   void add_finished(Strand& strand, RequestId id);
+  void complete(RequestId id, Request& request);
   Turn begin_wait(Strand& strand);
   Turn await(Strand& strand);
   Turn block(Strand& strand);
@@ -124,6 +128,7 @@ class Replayer {
   Pool<StrandId, Strand> strands_;
   std::vector<RankState> ranks_;
   ReadyQueue ready_;
+  Lookahead lookahead_;
   bool looks_ahead_;
   /// Whether it matters which request a wait collects, to observers or for its overhead. Else they are only counted.
   bool takes_in_requests_;

@@ -34,7 +34,7 @@ Replayer::Turn Replayer::start(Strand& strand) {
   return sleep(strand, settings_.ranks.init_delay, Busy::overhead);
 }
 
-/// The commonest actions are unpacked into registers, which takes less than half the instructions.
+/// The commonest actions are unpacked into registers and begun at once; the others go through `action_`.
 Replayer::Turn Replayer::next_action(Strand& strand) {
   if (announces_actions_) announce_action(strand);
   ActionCursor& cursor = strand.cursor;
@@ -62,28 +62,6 @@ Replayer::Turn Replayer::next_action(Strand& strand) {
       return follow(strand, plans_.probe);
     default: return begin_rare_action(strand);
   }
-}
-
-/// A run of posts would miss the cache twice for each partner, one after the other. This has the misses overlap.
-void Replayer::prefetch_posts(const Strand& strand) {
-  struct Coming {
-    Role role;
-    Envelope envelope;
-  };
-  std::array<Coming, 16> posts;
-  std::size_t count = 0;
-  for (ActionCursor cursor = strand.cursor; count < posts.size() && !strand.schedule;) {
-    const ActionKind kind = Program::peek(cursor);
-    if (kind < ActionKind::send || kind > ActionKind::irecv) break;
-    Action action;
-    program_.read_like(ActionKind::send, cursor, action);
-    const Rank peer = action.send.peer;
-    if (peer < 0) continue;
-    posts[count] =
-        sends_message(kind) ? Coming{Role::sender, {cursor.rank, peer}} : Coming{Role::receiver, {peer, cursor.rank}};
-    mailboxes_.prefetch_mailbox(posts[count++].envelope);
-  }
-  for (const Coming& post : std::span(posts).first(count)) mailboxes_.prefetch_match(post.role, post.envelope);
 }
 
 /// Ends the rank's last action, and shows the next without moving past it.

@@ -1,7 +1,7 @@
 #pragma once
 
 // The posts and waits that make up most of a replay. Inlining is forced, so that a Post goes from the trace to its
-// message in registers: copying one that was just written field by field stalls, which took a quarter of the time
+// message in registers: copying one that was just written field by field stalls, which took a sixth of the time
 // outside the engine.
 
 #include "replay/replayer.h"
@@ -89,7 +89,7 @@ inline void Replayer::add_finished(Strand& strand, RequestId id) {
   Strand& strand = strands_[request.owner];
   if (std::exchange(strand.blocked, false)) ready_.push(request.owner);
   if (request.awaited == Request::Awaited::among_all) add_finished(strand, id);
-  strand.prefetch_next_call();
+  if (strand.awaited - strand.finished <= 1) strand.prefetch_next_call();
 }
 
 inline Replayer::Turn Replayer::begin_wait(Strand& strand) {

@@ -21,7 +21,7 @@ struct Keep {
 };
 
 /// One thread of MPI calls, as a state machine: a rank's own, or one of its non-blocking collectives.
-/// It has left the cache by its next turn, so all that a plain post or wait needs is in the first cache line.
+/// It has left the cache by its next turn, so all that a plain post or wait needs is in its first 64 bytes.
 struct alignas(cache_line) Strand {
   const Op* op = nullptr;        ///< The next one.
   ActionCursor cursor;           ///< A non-blocking collective's has only the rank and the line.

@@ -37,7 +37,12 @@ class ReplayTest : public testing::Test, private Observer {
     }
     line_ends.clear();
     line_order.clear();
-    return replay(scenario, {.observers = {this}});
+    ReplayResult result = replay(scenario, {.observers = {this}});
+    const ReplayResult unobserved = replay(scenario);  // which takes short cuts
+    EXPECT_EQ(unobserved.outcome, result.outcome);
+    EXPECT_EQ(unobserved.progress.now, result.progress.now);
+    EXPECT_EQ(unobserved.last_rank, result.last_rank);
+    return result;
   }
 
   Seconds time_of(const std::string& trace) {

@@ -1,3 +1,5 @@
+#include "replay/lookahead.h"
+#include "replay/ready_queue.h"
 #include "replay_fixture.h"
 
 namespace mpr {
@@ -143,6 +145,32 @@ TEST_F(Timing, CommunicatorsKeepTheirMessagesApart) {
       "1 comm_create pair 0-1/1 recv 0 0 3e5 6 comm=pair/1 recv 0 0 3e5 6");
   EXPECT_DOUBLE_EQ(line_ends[6], 4);
   EXPECT_DOUBLE_EQ(line_ends[7], 6);
+}
+
+TEST_F(Timing, LookingAheadInALargeReplayChangesNothing) {
+  constexpr int ranks = Lookahead::least_ranks;
+  platform = inline_cluster(ranks, round_figures);
+  std::string ring;
+  for (int rank = 0; rank < ranks; ++rank) {
+    const std::string own = std::to_string(rank);
+    ring += own + " compute " + std::to_string(rank + 1) + "/";
+    ring += own + " irecv " + std::to_string(rank % 2 == 0 ? (rank + ranks - 1) % ranks : any_source) + " 0 1e5 6/";
+    ring += own + " isend " + std::to_string((rank + 1) % ranks) + " 0 1e5 6/";
+    ring += own + " send -666 0 1 6/";
+  }
+  EXPECT_DOUBLE_EQ(time_of(ring), ranks + 2);
+}
+
+TEST(ReadyQueue, KeepsItsOrderAsItWrapsAndGrows) {
+  ReadyQueue queue;
+  std::uint32_t pushed = 0;
+  std::uint32_t popped = 0;
+  while (pushed < 300) {
+    for (int i = 0; i < 3; ++i) queue.push(StrandId{pushed++});
+    ASSERT_EQ(queue[queue.size() - 1], StrandId{pushed - 1});
+    for (int i = 0; i < 2; ++i) ASSERT_EQ(queue.pop(), StrandId{popped++});
+  }
+  EXPECT_EQ(queue.size(), 100U);
 }
 
 /// Hosts a and b, joined by link l, with one profile.
