@@ -57,13 +57,22 @@ void RegionTracker::follow_marker(Rank rank, const Action& action) {
 
 void RegionTracker::enter(Rank rank, Key key) {
   RankTree& tree = ranks_[rank];
+  std::uint32_t child = tree.tallies[tree.entered_last].entered_next;
+  if (child == 0 || tree.tallies[child].key != key || tree.tallies[child].parent != tree.current) {
+    child = tally_within(tree, key);
+    tree.tallies[tree.entered_last].entered_next = child;
+  }
+  tree.current = tree.entered_last = child;
+  ++tree.innermost().calls;
+}
+
+std::uint32_t RegionTracker::tally_within(RankTree& tree, Key key) {
   const std::uint32_t child = find_or_add(tree.innermost().children, key, tree.tallies.size());
   if (child == tree.tallies.size()) {
     const RegionId region = region_within(tree.innermost().region, key);
-    tree.tallies.push_back({.region = region, .parent = tree.current});
+    tree.tallies.push_back({.region = region, .key = key, .parent = tree.current});
   }
-  tree.current = child;
-  ++tree.innermost().calls;
+  return child;
 }
 
 void RegionTracker::switch_to(Rank rank, Key key) {

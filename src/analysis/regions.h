@@ -92,7 +92,9 @@ class RegionTracker {
   /// What one rank did in one region. Each rank has a tree of its own, so it pays only for the regions that it enters.
   struct Tally {
     RegionId region = RegionId::outside;
+    Key key = 0;
     std::uint32_t parent = 0;
+    std::uint32_t entered_next = 0;  ///< After its last visit. Programs loop, so that usually saves a search.
     std::uint64_t calls = 0;
     TimeSplit time;
     Flops flops = 0;
@@ -102,12 +104,14 @@ class RegionTracker {
   struct RankTree {
     std::vector<Tally> tallies = {Tally{.calls = 1}};
     std::uint32_t current = 0;
+    std::uint32_t entered_last = 0;
     NameId location = none<NameId>;  ///< Of the line that comes next.
 
     Tally& innermost() { return tallies[current]; }
   };
 
   void enter(Rank rank, Key key);
+  std::uint32_t tally_within(RankTree& tree, Key key);
   void switch_to(Rank rank, Key key);
   void use_location(RankTree& tree);
   RegionId region_within(RegionId parent, Key key);
