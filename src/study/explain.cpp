@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
-#include <future>
 #include <span>
 #include <utility>
 
 #include "analysis/analyser.h"
 #include "study/limit.h"
+#include "trace/workers.h"
 
 namespace mpr {
 namespace {
@@ -23,21 +23,19 @@ class ReportReplays {
 
   bool stopped() const { return stopped_; }
 
-  /// Does `work` while another thread replays the trials, one after the other.
-  void beside(std::span<Trial> trials, const std::function<void()>& work) {
-    std::future<void> helper = std::async(std::launch::async, [&] { try_all(trials); });
-    try {
-      work();
-    } catch (...) {
-      stopped_ = true;
-      throw;
-    }
-    helper.get();
-  }
-
-  void run_in_pairs(std::span<Trial> trials) {
-    const std::size_t half = trials.size() / 2;
-    beside(trials.first(half), [&] { try_all(trials.subspan(half)); });
+  /// Replays the trials on two threads, of which this one does `first` before it joins in. They are taken from the
+  /// end, where the slower ones are.
+  void try_all(std::span<Trial> trials, const std::function<void()>& first = nullptr) {
+    std::atomic<std::ptrdiff_t> left = std::ssize(trials);
+    run_workers(2, [&](std::size_t worker) {
+      try {
+        if (worker == 0 && first) first();
+        for (std::ptrdiff_t next = --left; next >= 0 && !stopped_; next = --left) try_one(trials[next]);
+      } catch (...) {
+        stopped_ = true;
+        throw;
+      }
+    });
   }
 
   Explained analyse() {
@@ -62,14 +60,11 @@ class ReportReplays {
     return 1e-13 * (result.simulated_time + variant_.scenario.settings.ranks.init_delay);
   }
 
-  void try_all(std::span<Trial> trials) {
-    for (Trial& trial : trials) {
-      if (stopped_) return;
-      Variant fixed = variant_;
-      for (const WhatIf& what_if : trial.what_ifs()) fixed = varied(std::move(fixed), what_if);
-      const ReplayResult result = run(fixed);
-      if (result.outcome == ReplayResult::Outcome::finished) trial.time = result.simulated_time;
-    }
+  void try_one(Trial& trial) {
+    Variant fixed = variant_;
+    for (const WhatIf& what_if : trial.what_ifs()) fixed = varied(std::move(fixed), what_if);
+    const ReplayResult result = run(fixed);
+    if (result.outcome == ReplayResult::Outcome::finished) trial.time = result.simulated_time;
   }
 
   ReplayResult run(const Variant& variant, std::vector<Observer*> observers = {}) {
@@ -121,7 +116,7 @@ Explained explain(const Variant& variant, const ExplainOptions& options) {
   ReportReplays replays(variant, options);
   std::vector<Trial> trials = {{Fix::ideal_network}, {Fix::balance}};
   Explained explained;
-  replays.beside(trials, [&] { explained = replays.analyse(); });
+  replays.try_all(trials, [&] { explained = replays.analyse(); });
 
   if (explained.explanation) {
     Explanation& explanation = *explained.explanation;
@@ -130,7 +125,7 @@ Explained explain(const Variant& variant, const ExplainOptions& options) {
     explanation.limit = find_limit(explanation);
 
     std::vector<Trial> follow_ups = follow_up_trials(explanation);
-    replays.run_in_pairs(follow_ups);
+    replays.try_all(follow_ups);
     explanation.trials.insert(explanation.trials.end(), follow_ups.begin(), follow_ups.end());
     if (explanation.limit == Limit::dependencies) explanation.limit = find_limit(explanation);
   }
