@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/pool.h"
+#include "base/prefetch.h"
 #include "engine/bottleneck_clock.h"
 #include "engine/due_dates.h"
 #include "engine/share_records.h"
@@ -41,18 +42,13 @@ class FairShare {
   FlowId prepare(Uses uses, Terms terms, double work, Activity activity);
   void start(FlowId id);
   /// For each start, given the flows that will start after it, in order. What a start reads is three misses deep, so
-  /// each flow is fetched in stages as its turn draws near. That pays only where they no longer fit the cache.
-  void prefetch(const auto& upcoming, auto flow_of) const {
+  /// each flow is fetched in stages as its turn draws near.
+  void prefetch_starts(const auto& upcoming, auto flow_of) const {
     constexpr std::size_t stage = 4;
-    if (upcoming.size() <= 8 * stage) return;
-    __builtin_prefetch(&flows_[upcoming[3 * stage].*flow_of]);
-    const Hop* const hops = hops_[flows_[upcoming[2 * stage].*flow_of].hops].data();
-    __builtin_prefetch(hops);
-    __builtin_prefetch(hops + cache_line / sizeof(Hop));
-    for (const Hop& hop : hops_[flows_[upcoming[stage].*flow_of].hops]) {
-      __builtin_prefetch(&resources_[hop.resource]);
-      __builtin_prefetch(users_.data() + index_of(hop.resource) * first_users);
-    }
+    if (!is_crowded() || upcoming.size() <= 3 * stage) return;
+    prefetch(&flows_[upcoming[3 * stage].*flow_of]);
+    prefetch_hops(flows_[upcoming[2 * stage].*flow_of]);
+    prefetch_resources(flows_[upcoming[stage].*flow_of]);
   }
   void change_terms(FlowId id, Terms terms);
   /// Must be followed by `change_terms` for every flow that uses the resource.
@@ -125,6 +121,18 @@ class FairShare {
   }
   void update_due_dates();
   double level_of(FlowId id) const { return std::min(flows_[id].cap, groups_[homes_[id]].level); }
+  void prefetch_hops(const Flow& flow) const {
+    prefetch(hops_.data() + flow.hops.first);
+    prefetch(hops_.data() + flow.hops.first + cache_line / sizeof(Hop));
+  }
+  void prefetch_resources(const Flow& flow) const {
+    for (const Hop& hop : hops_[flow.hops]) {
+      prefetch(&resources_[hop.resource]);
+      prefetch(users_.data() + index_of(hop.resource) * first_users);
+    }
+  }
+  /// Whether the flows and their resources are too many for the cache, so that prefetching is worth its cost.
+  bool is_crowded() const { return flows_.extent() > 2048; }
   auto track_flows() {
     return [flows = &flows_[FlowId{}]](FlowId id, std::uint32_t position) { flows[index_of(id)].position = position; };
   }

@@ -34,7 +34,7 @@ class Network {
     });
     if (!ended_.empty()) relieve_neighbours();
     latencies_.take_before(limit, [this](const auto& timer, auto following) {
-      shares_.prefetch(following, &TimerQueue<FlowId>::Node::item);
+      shares_.prefetch_starts(following, &TimerQueue<FlowId>::Node::item);
       shares_.start(timer.item);
     });
     take_due(fixed_, limit, arrived);

@@ -57,7 +57,7 @@ class Paths {
 
   /// Starts fetching a path that will soon be asked for.
   void prefetch(HostId source, HostId destination) const {
-    __builtin_prefetch(&buckets_[first_place_of(key_of(source, destination))]);
+    mpr::prefetch(&buckets_[first_place_of(key_of(source, destination))]);
   }
 
   /// The links in travel order, without the way back. Valid until the next call of anything here.

@@ -21,10 +21,7 @@ struct SizeTable {
 
   double at(Bytes size) const {
     const Row* chosen = &otherwise;
-    for (const Row& row : rows) {
-      if (row.above >= size) break;
-      chosen = &row;
-    }
+    for (const Row& row : rows) chosen = row.above < size ? &row : chosen;  // sizes vary too much for a branch
     return chosen->constant + chosen->per_byte * static_cast<double>(size);
   }
 };
