@@ -1,1 +1,2 @@
-mpireplay_layer(engine USES mpireplay_platform) mpireplay_hot_layer(engine)
+mpireplay_layer(engine USES mpireplay_platform)
+mpireplay_hot_layer(engine)
