@@ -47,7 +47,7 @@ inline void put_digits(char* out, std::uint64_t digits, std::size_t count) {
   std::memcpy(out, &digits, count);
 }
 
-/// Needs room for 20 bytes. With std::to_chars alone, integers took a third of the time of writing a Paje file.
+/// Needs room for 20 bytes. With std::to_chars alone, integers were the largest cost of a Paje file.
 inline char* put_integer(char* out, std::int64_t number) {
   if (number < 0 || number >= 100'000'000) return std::to_chars(out, out + 20, number).ptr;
   if (number < 10) {

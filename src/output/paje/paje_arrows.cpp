@@ -8,7 +8,8 @@ PajeArrows::PajeArrows(PajeFile& file, const PajeRanks& ranks, const Scenario& s
     : file_(file),
       ranks_(ranks),
       internals_(scenario.settings.tracing.internals),
-      by_rank_(scenario.placement.size()) {}
+      by_rank_(scenario.placement.size()),
+      by_serial_(usual_pending_posts * by_rank_.size()) {}
 
 void PajeArrows::start(Rank rank, const Side& send) {
   if (send.peer != null_process) arrows_of(rank).unposted = draw_start(rank, send.peer, send.tag, send.bytes());
@@ -18,23 +19,22 @@ void PajeArrows::posted(const MessageView& message) {
   std::optional<Arrow>& unposted = arrows_of(message.source).unposted;
   if (message.internal) {
     if (!internals_) return;
-    by_serial_.emplace(message.serial, draw_start(message.source, message.destination, message.tag, message.bytes));
+    by_serial_.add(message.serial, draw_start(message.source, message.destination, message.tag, message.bytes));
   } else if (unposted) {
-    by_serial_.emplace(message.serial, *unposted);
+    by_serial_.add(message.serial, *unposted);
     unposted.reset();
   }
 }
 
 void PajeArrows::received(const MessageView& message) {
   if (message.internal && !internals_) return;
-  const auto entry = by_serial_.find(message.serial);
-  if (entry == by_serial_.end()) return;
+  const std::optional<Arrow> arrow = by_serial_.take(message.serial);
+  if (!arrow) return;
   if (message.internal) {
-    draw_end(entry->second);
+    draw_end(*arrow);
   } else {
-    arrows_of(message.destination).received.push_back(entry->second);
+    arrows_of(message.destination).received.push_back(*arrow);
   }
-  by_serial_.erase(entry);
 }
 
 void PajeArrows::end_action(Rank rank) {
@@ -47,10 +47,7 @@ void PajeArrows::end_action(Rank rank) {
 
 void PajeArrows::close() {
   for (Rank rank = 0; rank < std::ssize(by_rank_); ++rank) end_action(rank);
-  std::vector<Arrow> open;
-  open.reserve(by_serial_.size());
-  for (const auto& [serial, arrow] : by_serial_) open.push_back(arrow);
-  by_serial_.clear();
+  std::vector<Arrow> open = by_serial_.take_all();
   std::ranges::sort(open, {}, &Arrow::number);
   for (const Arrow& arrow : open) draw_end(arrow);
 }

@@ -2,10 +2,10 @@
 
 #include <cstdint>
 #include <optional>
-#include <unordered_map>
 #include <vector>
 
 #include "output/paje/paje_ranks.h"
+#include "output/paje/serial_map.h"
 #include "replay/observer.h"
 
 namespace mpr {
@@ -26,6 +26,8 @@ class PajeArrows {
   void close();
 
  private:
+  static constexpr std::size_t usual_pending_posts = 16;  ///< Of one rank.
+
   struct Arrow {
     std::int64_t number = 0;
     Rank source = 0;
@@ -47,7 +49,7 @@ class PajeArrows {
   bool internals_;
   std::int64_t count_ = 0;
   std::vector<RankArrows> by_rank_;
-  std::unordered_map<std::uint64_t, Arrow> by_serial_;
+  SerialMap<Arrow> by_serial_;
 };
 
 }  // namespace mpr
