@@ -17,7 +17,10 @@ template <class Id, class T>
 class Pool {
  public:
   Id take() {
-    if (free_.empty()) return records_.add({});
+    if (free_.empty()) {
+      records_.emplace_back();
+      return static_cast<Id>(records_.size() - 1);
+    }
     const Id id = free_.back();
     free_.pop_back();
     return id;

@@ -150,7 +150,6 @@ class FairShare {
   void move(FlowId id, GroupId home, std::uint32_t hop);
   void spread_level(Group& group, double level);
   void adjust_ceilings(Group& group);
-  void merge_row(Group& group);
   void set_watched(ResourceId id, bool watched);
 
   // fair_share_repair.cpp: restoring fairness.
@@ -193,7 +192,7 @@ class FairShare {
   Buffer<DueFlow> due_;
   Buffer<Rival> rivals_;
   Buffer<FlowId> movers_;
-  IdVector<ResourceId, std::uint32_t> place_in_row_;
+  std::vector<std::uint32_t> place_in_row_;
 };
 
 }  // namespace mpr

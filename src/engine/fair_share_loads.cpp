@@ -9,7 +9,6 @@
 
 namespace mpr {
 
-using share::RowEntry;
 using share::User;
 
 namespace {
@@ -83,9 +82,9 @@ template <class Visit>
 
 /// Adds a member's hops to the row, or with a sign of -1 takes them out.
 inline void FairShare::add_to_row(Group& group, const Flow& flow, std::int32_t sign) {
-  RowEntry* end = group.row.room_for(flow.hops.size);
+  auto* end = group.row.changes().room_for(flow.hops.size);
   for_hops(flow, true, [&](const Hop& hop) { *end++ = {sign * hop.weight, hop.resource, sign}; });
-  group.row.end_at(end);
+  group.row.changes().end_at(end);
 }
 
 [[gnu::always_inline]] inline void FairShare::set_ceiling(Loads& loads, Flow& flow, double level) {
@@ -242,11 +241,10 @@ void FairShare::spread_level(Group& group, double level) {
     group.members.restore_order(track_flows());
     for (const auto& member : group.members) add_to_row(group, flows_[member.item], 1);
   }
-  if (group.large) merge_row(group);
   Loads loads(*this);
   const auto tell = [&](const auto& use) { loads.add(use.resource, use.weight * rise, level); };
   if (group.large) {
-    for (const RowEntry& entry : group.row) tell(entry);
+    for (const auto& entry : group.row.merge(place_in_row_)) tell(entry);
   } else {
     for (const auto& member : group.members) for_hops(flows_[member.item], true, tell);
   }
@@ -268,33 +266,8 @@ void FairShare::adjust_ceilings(Group& group) {
   group.highest_ceiling = highest;
 }
 
-/// Leaves one entry for each resource that members cross. `place_in_row_` is never cleared: a place counts only if
-/// the entry there is the resource's.
-void FairShare::merge_row(Group& group) {
-  if (group.merged == group.row.size()) return;
-  RowEntry* const row = group.row.begin();
-  std::uint32_t* const places = place_in_row_.data();
-  std::uint32_t count = group.merged;
-  for (std::uint32_t place = 0; place < count; ++place) places[index_of(row[place].resource)] = place;
-  for (const RowEntry entry : std::span(row + count, group.row.end())) {
-    const std::uint32_t place = places[index_of(entry.resource)];
-    if (place >= count || row[place].resource != entry.resource) {
-      places[index_of(entry.resource)] = count;
-      row[count++] = entry;
-    } else if ((row[place].members += entry.members) != 0) {
-      row[place].weight += entry.weight;
-    } else {
-      row[place] = row[--count];
-      places[index_of(row[place].resource)] = place;
-    }
-  }
-  group.row.end_at(row + count);
-  group.merged = count;
-}
-
 /// Counts the room afresh, which also rids it of old rounding errors. The resource has no group.
 void FairShare::set_watched(ResourceId id, bool watched) {
-  constexpr std::uint32_t unmerged_allowance = 64;
   Resource& resource = resources_[id];
   const std::int32_t sign = watched ? 1 : -1;
   double load = 0;
@@ -310,8 +283,8 @@ void FairShare::set_watched(ResourceId id, bool watched) {
     flow.watched ^= bit;
     flow.unwatched ^= bit;
     if (!group.large) continue;
-    group.row.push({sign * weight, id, sign});
-    if (group.row.size() > 2 * group.merged + unmerged_allowance) merge_row(group);
+    group.row.changes().push({sign * weight, id, sign});
+    if (group.row.is_mostly_changes()) group.row.merge(place_in_row_);
   }
   resource.watched = watched;
   resource.room = resource.capacity - load;

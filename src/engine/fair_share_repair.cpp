@@ -179,7 +179,6 @@ void FairShare::form_group(ResourceId id, double level) {
   group.resource = id;
   group.large = false;
   group.row.clear();
-  group.merged = 0;
   if (bottlenecks_.enabled()) bottlenecks_.count(id, 1, now_);
 }
 

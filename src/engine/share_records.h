@@ -4,8 +4,8 @@
 
 #include "base/types.h"
 #include "engine/activity.h"
-#include "engine/buffer.h"
 #include "engine/heap.h"
+#include "engine/share_row.h"
 #include "engine/slices.h"
 
 /// The records of FairShare. docs/performance.md explains how they work together.
@@ -14,7 +14,6 @@
 /// resource holds back. Work is kept in levels times seconds, and a `weight` is the load that one level causes.
 namespace mpr::share {
 
-enum class ResourceId : std::uint32_t {};
 enum class FlowId : std::uint32_t {};
 /// `no_group` has a record, of unbounded level, so that looking up a level takes no branch.
 enum class GroupId : std::uint32_t { no_group = 0 };
@@ -74,15 +73,6 @@ struct Flow {
   State state = State::unused;
 };
 
-static_assert(sizeof(Resource) == cache_line && sizeof(Flow) == cache_line);
-
-/// Some members of a group on one watched resource; with negative figures, some that have left it.
-struct RowEntry {
-  double weight;
-  ResourceId resource;
-  std::int32_t members;
-};
-
 /// The flows that one resource holds back: its members.
 struct alignas(cache_line) Group {
   double level = unbounded;
@@ -97,13 +87,12 @@ struct alignas(cache_line) Group {
   ResourceId resource{};
   bool stale = false;  ///< Its due date is out of date.
   bool large = false;
-  std::uint32_t merged = 0;  ///< How many entries the row had at its last merge.
-  /// If it is large, what its members weigh on each other watched resource. Changes are appended, and merged when the
-  /// row is next read.
-  Buffer<RowEntry> row;
+  Row row;  ///< If it is large: its members on the other watched resources.
 
   double clock_at(Seconds date) const { return clock + level * (date - clock_date); }
   Seconds date_of(double reading) const { return clock_date + (reading - clock) / level; }
 };
+
+static_assert(sizeof(Resource) == cache_line && sizeof(Flow) == cache_line && sizeof(Group) == 2 * cache_line);
 
 }  // namespace mpr::share
