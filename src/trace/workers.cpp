@@ -19,7 +19,7 @@ cpu_set_t allowed_cores() {
 }
 
 /// A thread that starts on another core than its parent's. Left to itself, Linux may queue a new thread behind its busy
-/// parent for several milliseconds, which is all that reading a small trace takes.
+/// parent for milliseconds, which cost a tenth of the time of reading the benchmark's traces.
 class HelperThread {
  public:
   explicit HelperThread(std::function<void()> work) : task_(std::move(work)), result_(task_.get_future()) {
