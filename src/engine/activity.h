@@ -25,7 +25,7 @@ struct Completion {
 
 /// Moves the timers that are due before `limit` to `ended`.
 inline void take_due(TimerQueue<Activity>& timers, Seconds limit, Buffer<Completion>& ended) {
-  timers.take_before(limit, [&](const auto& timer, auto /*following*/) { ended.push({timer.key, timer.item}); });
+  timers.take_before(limit, [&](const auto& timer) { ended.push({timer.key, timer.item}); });
 }
 
 /// Ends a replay whose input was well formed, but cannot run to its end.

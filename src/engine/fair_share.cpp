@@ -8,6 +8,9 @@
 namespace mpr {
 namespace {
 
+/// Each resource begins with room for one cache line of users.
+constexpr std::size_t first_users = cache_line / sizeof(share::User);
+
 /// The reading of the group's clock at which its first member ends.
 double first_reading(const share::Group& group) {
   if (group.large) return group.members.top_key();
@@ -108,10 +111,6 @@ const Buffer<FairShare::DueFlow>& FairShare::end_flows_before(Seconds limit) {
   due_.clear();
   capped_.visit_below(limit, [this](const auto& node) { due_.push({node.key, node.item}); });
   groups_by_due_.visit_before(limit, [&](GroupId id) { list_due_members(groups_[id], limit); });
-  if (is_crowded()) {
-    for (const DueFlow& due : due_) prefetch_hops(flows_[due.id]);
-    for (const DueFlow& due : due_) prefetch_resources(flows_[due.id]);
-  }
   for (const DueFlow& due : due_) {
     stop(due.id);
     flows_[due.id].state = Flow::State::unused;

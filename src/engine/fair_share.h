@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "base/pool.h"
-#include "base/prefetch.h"
 #include "engine/bottleneck_clock.h"
 #include "engine/due_dates.h"
 #include "engine/share_records.h"
@@ -41,15 +40,6 @@ class FairShare {
   /// A flow that ends once its share, over time, adds up to `work`. It takes no share until it is started.
   FlowId prepare(Uses uses, Terms terms, double work, Activity activity);
   void start(FlowId id);
-  /// For each start, given the flows that will start after it, in order. What a start reads is three misses deep, so
-  /// each flow is fetched in stages as its turn draws near.
-  void prefetch_starts(const auto& upcoming, auto flow_of) const {
-    constexpr std::size_t stage = 4;
-    if (!is_crowded() || upcoming.size() <= 3 * stage) return;
-    prefetch(&flows_[upcoming[3 * stage].*flow_of]);
-    prefetch_hops(flows_[upcoming[2 * stage].*flow_of]);
-    prefetch_resources(flows_[upcoming[stage].*flow_of]);
-  }
   void change_terms(FlowId id, Terms terms);
   /// Must be followed by `change_terms` for every flow that uses the resource.
   void change_capacity(ResourceId id, double capacity);
@@ -70,6 +60,12 @@ class FairShare {
     if (next_due_ >= limit) return;
     for (const DueFlow& flow : end_flows_before(limit)) ended(flow.id, Completion{flow.due, flows_[flow.id].activity});
   }
+
+  /// The most flows that there have been at once.
+  std::size_t peak_flow_count() const { return flows_.extent(); }
+  /// Hints for the cache: which flows the events before `limit` will touch, and that such flows will soon be.
+  void add_flows_ending_before(Seconds limit, Buffer<FlowId>& flows);
+  void prefetch(std::span<const FlowId> flows) const;
 
   /// Every flow, started or not. Slow.
   std::vector<FlowId> flows() const;
@@ -95,9 +91,6 @@ class FairShare {
   /// How far above its level a ceiling may stay before it is lowered.
   static constexpr double slack = 1.7;
 
-  /// Each resource begins with room for one cache line of users.
-  static constexpr std::size_t first_users = cache_line / sizeof(share::User);
-
   struct DueFlow {
     Seconds due;
     FlowId id;
@@ -121,18 +114,6 @@ class FairShare {
   }
   void update_due_dates();
   double level_of(FlowId id) const { return std::min(flows_[id].cap, groups_[homes_[id]].level); }
-  void prefetch_hops(const Flow& flow) const {
-    prefetch(hops_.data() + flow.hops.first);
-    prefetch(hops_.data() + flow.hops.first + cache_line / sizeof(Hop));
-  }
-  void prefetch_resources(const Flow& flow) const {
-    for (const Hop& hop : hops_[flow.hops]) {
-      prefetch(&resources_[hop.resource]);
-      prefetch(users_.data() + index_of(hop.resource) * first_users);
-    }
-  }
-  /// Whether the flows and their resources are too many for the cache, so that prefetching is worth its cost.
-  bool is_crowded() const { return flows_.extent() > 2048; }
   auto track_flows() {
     return [flows = &flows_[FlowId{}]](FlowId id, std::uint32_t position) { flows[index_of(id)].position = position; };
   }
@@ -166,6 +147,9 @@ class FairShare {
   void disband(Resource& resource);
   double margin_of(const Resource& resource) const { return resource.capacity * tolerance_; }
 
+  // fair_share_prefetch.cpp
+  void prefetch_group(GroupId id) const;
+
   Seconds now_ = 0;
   Seconds next_due_ = unbounded;
   bool changed_ = false;  ///< Since shares were last settled.
@@ -192,6 +176,7 @@ class FairShare {
   Buffer<DueFlow> due_;
   Buffer<Rival> rivals_;
   Buffer<FlowId> movers_;
+  Buffer<GroupId> groups_ahead_;
   std::vector<std::uint32_t> place_in_row_;
 };
 

@@ -28,15 +28,14 @@ class Network {
   /// Moves on to `now`, and adds the transfers that end before `limit` to `arrived`.
   void advance(Seconds now, Seconds limit, Buffer<Completion>& arrived) {
     now_ = now;
+    if (shares_.peak_flow_count() > flows_in_cache && (now >= lookahead_.horizon || --lookahead_.instants == 0))
+      look_ahead();
     shares_.advance(now, limit, [&](FlowId flow, const Completion& completion) {
       arrived.push(completion);
       if (infiniband_) ended_.emplace_back(completion.activity.serial, flow);
     });
     if (!ended_.empty()) relieve_neighbours();
-    latencies_.take_before(limit, [this](const auto& timer, auto following) {
-      shares_.prefetch_starts(following, &TimerQueue<FlowId>::Node::item);
-      shares_.start(timer.item);
-    });
+    latencies_.take_before(limit, [this](const auto& timer) { shares_.start(timer.item); });
     take_due(fixed_, limit, arrived);
   }
 
@@ -62,6 +61,10 @@ class Network {
     double divisor = 1;
   };
 
+  /// Up to so many flows, prefetching saves nothing. On a halo exchange of 65,536 ranks it saves a quarter of the time.
+  static constexpr std::size_t flows_in_cache = 2048;
+
+  void look_ahead();
   FairShare::Terms terms_of(const Transfer& transfer, const Path& path) const;
   void relieve_neighbours();
   void slow_down(const std::vector<Infiniband::Slowdown>& slowdowns);
@@ -78,6 +81,13 @@ class Network {
   TimerQueue<FlowId> latencies_;
   TimerQueue<Activity> fixed_;  ///< Transfers that take a fixed time.
   Seconds now_ = 0;
+
+  struct Lookahead {
+    Seconds horizon = 0;  ///< What happens before it has been prefetched.
+    int instants = 0;     ///< Until the horizon is given up, as it may date from a quiet spell.
+    Seconds reach = 1e-6;
+    Buffer<FlowId> flows;
+  } lookahead_;
 
   /// Those of the last message, which the next so often shares.
   struct Factors {

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "base/prefetch.h"
 #include "engine/fair_share.h"
 #include "platform/platform.h"
 #include "settings/settings.h"

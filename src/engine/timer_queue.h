@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
 
 #include "engine/heap.h"
 
@@ -27,19 +26,27 @@ class TimerQueue {
     others_.push(due, item);
   }
 
-  /// Takes out the items that are due before `limit`, in no set order. Calls `take(node, following)` for each, with
-  /// some of the nodes that will come after it.
+  /// Takes out the items that are due before `limit`, in no set order. Calls `take(node)` for each.
   template <class Take>
   void take_before(Seconds limit, Take take) {
     if (next_date_ >= limit) return;
-    while (others_.top_key() < limit) take(others_.pop(), std::span<const Node>());
+    while (others_.top_key() < limit) take(others_.pop());
     next_date_ = others_.top_key();
     for (Lane& lane : lanes_) {
       const Node* node = lane.nodes.begin() + lane.taken;
       const Node* const end = lane.nodes.end();
-      for (; node != end && node->key < limit; ++node) take(*node, std::span(node + 1, end));
+      for (; node != end && node->key < limit; ++node) take(*node);
       if (node != end) next_date_ = std::min(next_date_, node->key);
       lane.drop_up_to(node);
+    }
+  }
+
+  template <class Visit>
+  void visit_before(Seconds limit, Visit visit) const {
+    others_.visit_below(limit, [&](const Node& node) { visit(node.item); });
+    for (const Lane& lane : lanes_) {
+      for (const Node* node = lane.nodes.begin() + lane.taken; node != lane.nodes.end() && node->key < limit; ++node)
+        visit(node->item);
     }
   }
 

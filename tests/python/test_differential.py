@@ -7,7 +7,7 @@ import os
 import zlib
 from functools import partial
 
-from bench.workloads import write
+from bench.workloads import transpose, write
 from random_programs import in_mid_transfer, on_changing_star, on_cluster
 from support import VERBOSE, ScratchTest, first_difference, needs, simulation_time
 
@@ -71,3 +71,12 @@ class Differential(ScratchTest):
 
     def test_changing_latencies(self):
         self.check(draw=partial(in_mid_transfer, quantity="latency"))
+
+
+class Recorded(ScratchTest):
+    """Cases that take SimGrid 3.32 minutes, with the times that it gave."""
+
+    def test_an_all_to_all_whose_links_nearly_tie(self):
+        """With a margin for rounding in level, not in load, groups trade flows for ever here."""
+        case = write(transpose(128, steps=1, seed=2), self.folder)
+        self.assertEqual(simulation_time(self.mpireplay(*case.flags).stderr), 0.003948)
