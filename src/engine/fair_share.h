@@ -161,8 +161,8 @@ class FairShare {
   IdTable<FlowId, GroupId> homes_;
   IdTable<FlowId, double> penalties_;
   Pool<GroupId, Group> groups_;
-  Slices<Hop> hops_;
-  Slices<share::User> users_;
+  ShortLists<Hop> hops_;
+  ShortLists<share::User> users_;
   Heap<FlowId> capped_;  ///< By due date.
   DueDates<GroupId> groups_by_due_;
 

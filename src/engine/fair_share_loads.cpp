@@ -160,7 +160,7 @@ inline void FairShare::enrol(FlowId id) {
   if (!any_full) [[likely]]
     return;
   for (const Hop& hop : hops_[flow.hops]) {
-    Slice& list = resources_[hop.resource].users;
+    ListPlace& list = resources_[hop.resource].users;
     users_.reserve(list, list.size + 1);
   }
 }

@@ -6,7 +6,7 @@
 #include "engine/activity.h"
 #include "engine/heap.h"
 #include "engine/share_row.h"
-#include "engine/slices.h"
+#include "engine/short_lists.h"
 
 /// The records of FairShare. docs/performance.md explains how they work together.
 ///
@@ -45,7 +45,7 @@ struct Resource {
   double alarm_below = 0;
   double alarm_above = unbounded;
   double capacity = 0;
-  Slice users;
+  ListPlace users;
   GroupId group = GroupId::no_group;  ///< The flows that it holds back.
   std::uint32_t clean = 1;            ///< 0 or 1: a number, so that raising an alarm takes no branch.
   bool watched = false;
@@ -64,7 +64,7 @@ struct Flow {
   double ceiling = 0;  ///< The level that its unwatched resources reserve for it: from its level up to its cap.
   double work = 0;     ///< What is left, while prepared or unsettled. Otherwise its key tells.
   Activity activity;
-  Slice hops;
+  ListPlace hops;
   std::uint32_t home_hop = none<std::uint32_t>;  ///< Within `hops`.
   /// A bit for each hop, if there are at most 32: whether its resource is watched and not its home, or is unwatched.
   std::uint32_t watched = 0;

@@ -9,8 +9,8 @@
 
 namespace mpr {
 
-/// Where one short list lies within Slices.
-struct Slice {
+/// Where one short list lies within ShortLists.
+struct ListPlace {
   std::uint32_t first = 0;
   std::uint32_t size = 0;
   std::uint32_t capacity = 0;
@@ -19,25 +19,25 @@ struct Slice {
 /// Millions of short lists in one table, with no allocation for each. A list that outgrows its place moves to the end;
 /// doubling bounds the room that it leaves behind.
 template <class T>
-class Slices {
+class ShortLists {
  public:
   T* data() const { return items_.begin(); }
-  std::span<T> operator[](const Slice& slice) const { return {data() + slice.first, slice.size}; }
+  std::span<T> operator[](const ListPlace& list) const { return {data() + list.first, list.size}; }
 
   void reserve_table(std::size_t count) { items_.room_for(static_cast<std::uint32_t>(count)); }
   /// May move all lists.
-  void reserve(Slice& slice, std::uint32_t count) {
-    if (count > slice.capacity) [[unlikely]]
-      grow(slice, count);
+  void reserve(ListPlace& list, std::uint32_t count) {
+    if (count > list.capacity) [[unlikely]]
+      grow(list, count);
   }
 
  private:
-  [[gnu::noinline]] void grow(Slice& slice, std::uint32_t count) {
-    slice.capacity = std::bit_ceil(std::max<std::uint32_t>(count, cache_line / sizeof(T)));
-    T* const place = items_.room_for(slice.capacity);
-    std::ranges::copy((*this)[slice], place);
-    slice.first = items_.size();
-    items_.end_at(place + slice.capacity);
+  [[gnu::noinline]] void grow(ListPlace& list, std::uint32_t count) {
+    list.capacity = std::bit_ceil(std::max<std::uint32_t>(count, cache_line / sizeof(T)));
+    T* const place = items_.room_for(list.capacity);
+    std::ranges::copy((*this)[list], place);
+    list.first = items_.size();
+    items_.end_at(place + list.capacity);
   }
 
   Buffer<T> items_;
