@@ -50,10 +50,13 @@ def measure_once(command: Sequence[str], folder: Path) -> Measurement:
         return Measurement(wall, int(peak.read()) * 1024, log)
 
 
+def median_of(runs: Sequence[Measurement]) -> Measurement:
+    """The median wall time, with the memory and the log of the last run."""
+    return replace(runs[-1], wall=statistics.median(run.wall for run in runs))
+
+
 def measure(command: Sequence[str], folder: Path, runs: int = 1) -> Measurement:
-    """The median wall time of `runs` runs, with the memory and the log of the last."""
-    each = [measure_once(command, folder) for _ in range(runs)]
-    return replace(each[-1], wall=statistics.median(run.wall for run in each))
+    return median_of([measure_once(command, folder) for _ in range(runs)])
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

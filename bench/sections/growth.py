@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from bench.harness import MIB, Bench, Measurement, print_table
-from bench.workloads import BYTE, Case, Workload, cluster
+from bench.harness import MIB, Bench, median_of, print_table
+from bench.workloads import BYTE, Workload, cluster
 
 NETWORK = 'bw="1.25GBps" lat="2us"'
 
@@ -25,14 +25,13 @@ def with_many_tags(count: int) -> Workload:
     return Workload(cluster(2, NETWORK), 2, 2, lambda rank: programs[rank], count)
 
 
-def replay(bench: Bench, workload: Workload) -> tuple[Case, Measurement]:
-    with bench.written(workload, one_file=True) as case:
-        return case, bench.mpireplay(case)
-
-
 def compare(bench: Bench, label: str, size: int, build: Callable[[int], Workload]) -> None:
-    """Replays at one size and at ten times that."""
-    (small_case, small), (large_case, large) = runs = [replay(bench, build(each)) for each in (size, 10 * size)]
+    """Replays at one size and at ten times that, by turns, so that both meet the machine's changes of speed."""
+    with bench.written(build(size), one_file=True) as small_case:
+        with bench.written(build(10 * size), one_file=True) as large_case:
+            turns = [[bench.mpireplay(case, runs=1) for case in (small_case, large_case)] for _ in range(bench.runs)]
+    small, large = (median_of(each) for each in zip(*turns))
+    runs = [(small_case, small), (large_case, large)]
     print_table([label, "lines", "messages", "seconds", "µs a message", "MiB"], [
         [f"{each:,}", f"{case.lines:,}", f"{case.messages:,}", f"{run.wall:.3f}",
          f"{run.wall / case.messages * 1e6:.2f}", f"{run.peak / MIB:.0f}"]
