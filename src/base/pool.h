@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/prefetch.h"
 #include "base/table_allocator.h"
 #include "base/types.h"
 
@@ -23,6 +24,8 @@ class Pool {
     }
     const Id id = free_.back();
     free_.pop_back();
+    // While a pool drains, the records that it gives out have long left the cache.
+    if (free_.size() >= 2) prefetch(&records_[free_.end()[-2]]);
     return id;
   }
 

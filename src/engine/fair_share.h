@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/pool.h"
+#include "base/prefetch.h"
 #include "engine/bottleneck_clock.h"
 #include "engine/due_dates.h"
 #include "engine/share_records.h"
@@ -114,6 +115,11 @@ class FairShare {
   }
   void update_due_dates();
   double level_of(FlowId id) const { return std::min(flows_[id].cap, groups_[homes_[id]].level); }
+  void prefetch_hops(const Flow& flow) const {
+    const Hop* const hops = hops_.data() + flow.hops.first;
+    mpr::prefetch(hops);
+    mpr::prefetch(hops + flow.hops.size / 2);
+  }
   auto track_flows() {
     return [flows = &flows_[FlowId{}]](FlowId id, std::uint32_t position) { flows[index_of(id)].position = position; };
   }

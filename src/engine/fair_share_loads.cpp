@@ -246,6 +246,8 @@ void FairShare::spread_level(Group& group, double level) {
   if (group.large) {
     for (const auto& entry : group.row.merge(place_in_row_)) tell(entry);
   } else {
+    // A pass of its own lets the members' cache misses overlap.
+    for (const auto& member : group.members) prefetch_hops(flows_[member.item]);
     for (const auto& member : group.members) for_hops(flows_[member.item], true, tell);
   }
 }
@@ -272,6 +274,10 @@ void FairShare::set_watched(ResourceId id, bool watched) {
   const std::int32_t sign = watched ? 1 : -1;
   double load = 0;
   double highest = 0;
+  for (const User& user : users_[resource.users]) {
+    mpr::prefetch(&flows_[user.flow]);
+    mpr::prefetch(hops_.data() + user.hop);
+  }
   for (const User& user : users_[resource.users]) {
     Flow& flow = flows_[user.flow];
     Group& group = groups_[homes_[user.flow]];

@@ -28,11 +28,7 @@ void FairShare::prefetch(std::span<const FlowId> flows) const {
     mpr::prefetch(&flows_[id]);
     mpr::prefetch(&homes_[id]);
   }
-  for (const FlowId id : flows) {
-    const std::span hops = hops_[flows_[id].hops];
-    mpr::prefetch(hops.data());
-    if (!hops.empty()) mpr::prefetch(&hops.back());
-  }
+  for (const FlowId id : flows) prefetch_hops(flows_[id]);
   for (const FlowId id : flows) {
     for (const Hop& hop : hops_[flows_[id].hops]) mpr::prefetch(&resources_[hop.resource]);
   }

@@ -35,10 +35,12 @@ inline void FairShare::triage(ResourceId id) {
   Resource& resource = resources_[id];
   if (resource.group != no_group) {
     const Group& group = groups_[resource.group];
+    mpr::prefetch(group.members.begin());
     if (!group.members.empty()) return to_repair_.push(group.level, id);
     disband(resource);
   }
   if (resource.room >= -margin_of(resource)) return calm(id);
+  mpr::prefetch(users_[resource.users].data());
   to_repair_.push(resource.highest_foreign * resource.capacity / (resource.capacity - resource.room), id);
 }
 
