@@ -41,6 +41,7 @@ class Pool {
   const T& operator[](Id id) const { return records_[id]; }
 
   void reserve(std::size_t count) { records_.reserve(count); }
+  std::size_t in_use() const { return records_.size() - free_.size(); }
   /// Every id ever taken is below this.
   std::uint32_t extent() const { return static_cast<std::uint32_t>(records_.size()); }
 

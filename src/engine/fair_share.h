@@ -62,8 +62,8 @@ class FairShare {
     for (const DueFlow& flow : end_flows_before(limit)) ended(flow.id, Completion{flow.due, flows_[flow.id].activity});
   }
 
-  /// The most flows that there have been at once.
-  std::size_t peak_flow_count() const { return flows_.extent(); }
+  /// Started or not.
+  std::size_t flow_count() const { return flows_.in_use(); }
   /// Hints for the cache: which flows the events before `limit` will touch, and that such flows will soon be.
   void add_flows_ending_before(Seconds limit, Buffer<FlowId>& flows);
   void prefetch(std::span<const FlowId> flows) const;

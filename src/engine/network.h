@@ -28,7 +28,7 @@ class Network {
   /// Moves on to `now`, and adds the transfers that end before `limit` to `arrived`.
   void advance(Seconds now, Seconds limit, Buffer<Completion>& arrived) {
     now_ = now;
-    if (shares_.peak_flow_count() > flows_in_cache && (now >= lookahead_.horizon || --lookahead_.instants == 0))
+    if (shares_.flow_count() > flows_in_cache && (now >= lookahead_.horizon || --lookahead_.instants == 0))
       look_ahead();
     shares_.advance(now, limit, [&](FlowId flow, const Completion& completion) {
       arrived.push(completion);
