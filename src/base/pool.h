@@ -16,15 +16,7 @@ using IdTable = IdVector<Id, T, TableAllocator<T>>;
 template <class Id, class T>
 class Pool {
  public:
-  Id take() {
-    if (free_.empty()) {
-      records_.emplace_back();
-      return static_cast<Id>(records_.size() - 1);
-    }
-    const Id id = free_.back();
-    free_.pop_back();
-    return id;
-  }
+  Id take() { return free_count_ > 0 ? free_[--free_count_] : grow(); }
 
   Id add(T record) {
     const Id id = take();
@@ -32,19 +24,26 @@ class Pool {
     return id;
   }
 
-  void release(Id id) { free_.push_back(id); }
+  void release(Id id) { free_[free_count_++] = id; }
 
   T& operator[](Id id) { return records_[id]; }
   const T& operator[](Id id) const { return records_[id]; }
 
   void reserve(std::size_t count) { records_.reserve(count); }
-  std::size_t in_use() const { return records_.size() - free_.size(); }
+  std::size_t in_use() const { return records_.size() - free_count_; }
   /// Every id ever taken is below this.
   std::uint32_t extent() const { return static_cast<std::uint32_t>(records_.size()); }
 
  private:
+  [[gnu::noinline]] Id grow() {
+    records_.emplace_back();
+    free_.emplace_back();
+    return static_cast<Id>(records_.size() - 1);
+  }
+
   IdTable<Id, T> records_;
-  std::vector<Id> free_;
+  std::vector<Id> free_;  ///< Has room for all ids.
+  std::size_t free_count_ = 0;
 };
 
 /// The entry for `id` in a table that runs beside a pool, which grows to hold it.

@@ -5,7 +5,6 @@
 
 #include "base/diagnostic.h"
 #include "base/types.h"
-#include "engine/timer_queue.h"
 
 namespace mpr {
 
@@ -46,11 +45,6 @@ struct Completion {
     return a.due != b.due ? a.due < b.due : a.activity.serial < b.activity.serial;
   }
 };
-
-/// Moves the timers that are due before `limit` to `ended`.
-inline void take_due(TimerQueue<Activity>& timers, Seconds limit, Buffer<Completion>& ended) {
-  timers.take_before(limit, [&](const auto& timer) { ended.push({timer.key, timer.item}); });
-}
 
 /// Ends a replay whose input was well formed, but cannot run to its end.
 class ReplayFailure : public Error {

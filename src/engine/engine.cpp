@@ -1,34 +1,30 @@
 #include "engine/engine.h"
 
 #include <algorithm>
-#include <cmath>
+#include <ranges>
 
 namespace mpr {
-namespace {
 
-/// Timers mostly come in order already.
-[[gnu::noinline]] void put_in_order(Buffer<Completion>& completions) {
+void Engine::end_timers(Seconds limit) {
+  while (timers_.next_time() < limit) due_timers_.push(pop_timer(limit));
+  // The wheel gives those of one time from the last to the first.
+  for (const auto& [due, item] : due_timers_ | std::views::reverse) {
+    if (item.ending == FixedActivity::Ending::flows) {
+      let_flow(item);
+    } else {
+      (item.ending == FixedActivity::Ending::wakes ? woken_ : arrived_).push({due, item.activity});
+    }
+  }
+  due_timers_.clear();
+}
+
+/// They mostly come in order already.
+[[gnu::noinline]] void Engine::put_in_order(Buffer<Completion>& completions) {
   if (!std::is_sorted(completions.begin(), completions.end())) std::sort(completions.begin(), completions.end());
 }
 
-}  // namespace
-
-const Engine::Events& Engine::advance(Seconds time) {
-  now_ = std::max(now_, time);
-  Seconds limit = now_ + precision_;
-  if (limit == now_) limit = std::nextafter(now_, unbounded);
-
-  events_.woken.clear();
-  events_.arrived.clear();
-  events_.failed_hosts.clear();
-  network_.advance(now_, limit, events_.arrived);
-  processors_.advance(now_, limit, events_.woken);
-  timelines_.play_until(limit,
-                        [this](const Timeline& timeline, Timeline::Point point) { return apply(timeline, point); });
-  if (events_.woken.size() > 1) put_in_order(events_.woken);
-  if (events_.arrived.size() > 1) put_in_order(events_.arrived);
-  activity_count_ -= events_.woken.size() + events_.arrived.size();
-  return events_;
+void Engine::play_timelines(Seconds limit) {
+  timelines_.play_until(limit, [this](const Timeline& timeline, Timeline::Point point) { return apply(timeline, point); });
 }
 
 /// Returns whether the timeline is to play on.
@@ -36,7 +32,7 @@ bool Engine::apply(const Timeline& timeline, Timeline::Point point) {
   if (timeline.kind == Timeline::Kind::host_speed_factor) return processors_.scale_speed(timeline, point.value);
   if (timeline.kind != Timeline::Kind::host_state) return network_.apply(timeline, point);
   // A replay that outlives a host's first failure has no ranks left there.
-  if (point.value <= 0) events_.failed_hosts.push_back(&timeline);
+  if (point.value <= 0) failed_hosts_.push_back(&timeline);
   return point.value > 0;
 }
 

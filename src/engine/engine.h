@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
-#include <span>
+#include <utility>
 #include <vector>
 
 #include "engine/network.h"
@@ -13,25 +15,20 @@ namespace mpr {
 /// The clock, and all that takes time on a platform. It knows nothing of MPI: callers name what they start by a token.
 class Engine {
  public:
-  /// What happened at one instant. Completions are in order of due time, then of creation.
-  struct Events {
-    Buffer<Completion> woken;  ///< Sleeps and computations.
-    Buffer<Completion> arrived;
-    std::vector<const Timeline*> failed_hosts;
-  };
-
   /// Events less than `precision` apart happen at once.
   Engine(const Platform& platform, const NetworkSettings& settings, Seconds precision)
       : timelines_(platform.timelines()),
-        network_(platform, settings, timelines_),
-        processors_(platform, precision),
+        network_(platform, settings, timelines_, timers_),
+        processors_(platform, precision, timers_),
         precision_(precision) {}
 
   Seconds now() const { return now_; }
   /// How many sleeps, computations and transfers are under way.
   std::size_t activity_count() const { return activity_count_; }
 
-  void sleep(Seconds duration, std::uint32_t token) { processors_.sleep(std::max(duration, precision_), begin(token)); }
+  void sleep(Seconds duration, std::uint32_t token) {
+    timers_.push(now_ + std::max(duration, precision_), {begin(token)});
+  }
   void compute(HostId host, Flops flops, std::uint32_t token) { processors_.compute(host, flops, begin(token)); }
   void transfer(HostId source, HostId destination, Bytes bytes, std::uint32_t token) {
     network_.transfer(source, destination, bytes, begin(token));
@@ -43,14 +40,20 @@ class Engine {
   void signal(Seconds delay, std::uint32_t token) { network_.signal(delay, begin(token)); }
 
   /// Brings shares up to date, and returns the time of the next event: `unbounded` if there will never be one.
-  Seconds settle() { return std::min({network_.settle(), processors_.next_time(), timelines_.next_time()}); }
-  /// Moves the clock to `time`, which is no later than what `settle` gave. Throws ReplayFailure if a link fails.
-  const Events& advance(Seconds time);
+  Seconds settle() {
+    next_untimed_ = std::min({network_.settle(), processors_.next_time(), timelines_.next_time()});
+    return std::min(next_untimed_, timers_.next_time());
+  }
+  /// Moves the clock to `time`, which is what `settle` gave, or 0. Throws ReplayFailure if a link fails.
+  /// Calls `listener.clock_advanced()`; then `wake(token)` for each sleep and computation that ends, `deliver(token)`
+  /// for each transfer, and `fail(timeline)` for each host that goes down. Ends are in order of due time, then of start.
+  template <class Listener>
+  void advance(Seconds time, Listener& listener);
 
   /// The token of a sleep or computation that will end soon, or none. A hint, for prefetching.
   std::uint32_t next_sleeper() const {
-    const Activity* activity = processors_.upcoming();
-    return activity == nullptr ? none<std::uint32_t> : activity->token;
+    const FixedActivity* next = timers_.upcoming();
+    return next != nullptr && next->ending == FixedActivity::Ending::wakes ? next->activity.token : none<std::uint32_t>;
   }
 
   /// See FairShare::widened_repairs.
@@ -64,16 +67,75 @@ class Engine {
     ++activity_count_;
     return {token, next_serial_++};
   }
+  Timers::Timer pop_timer(Seconds limit) {
+    return timers_.pop(now_, limit, [this](const Timers::Timer& timer) { due_timers_.push(timer); });
+  }
+  void let_flow(const FixedActivity& transfer) { network_.signal(transfer.rest, transfer.activity); }
+  void end_timers(Seconds limit);
+  void play_timelines(Seconds limit);
   bool apply(const Timeline& timeline, Timeline::Point point);
+  template <class Tell>
+  void tell_in_order(Buffer<Completion>& completions, Tell tell);
+  static void put_in_order(Buffer<Completion>& completions);
 
   TimelinePlayer timelines_;
+  Timers timers_;
   Network network_;
   Processors processors_;
   Seconds precision_;
   Seconds now_ = 0;
+  Seconds next_untimed_ = 0;  ///< The next event that is not a timer's.
   std::size_t activity_count_ = 0;
   std::uint32_t next_serial_ = 0;
-  Events events_;
+
+  // What ends at this instant.
+  Buffer<Timers::Timer> due_timers_;
+  Buffer<Completion> woken_;
+  Buffer<Completion> arrived_;
+  std::vector<const Timeline*> failed_hosts_;
 };
+
+template <class Listener>
+[[gnu::always_inline]] inline void Engine::advance(Seconds time, Listener& listener) {
+  now_ = std::max(now_, time);
+  Seconds limit = now_ + precision_;
+  if (limit == now_) [[unlikely]]
+    limit = std::nextafter(now_, unbounded);
+  network_.pass_to(now_);
+  processors_.pass_to(now_);
+  timelines_.pass_to(limit);
+
+  if (timers_.next_time() < limit) {
+    const Timers::Timer timer = pop_timer(limit);
+    // Most instants of a real program are those of one timer.
+    if (std::min(next_untimed_, timers_.next_time()) >= limit && due_timers_.empty()) [[likely]] {
+      listener.clock_advanced();
+      if (timer.item.ending == FixedActivity::Ending::flows) return let_flow(timer.item);
+      --activity_count_;
+      const std::uint32_t token = timer.item.activity.token;
+      return timer.item.ending == FixedActivity::Ending::wakes ? listener.wake(token) : listener.deliver(token);
+    }
+    due_timers_.push(timer);
+  }
+  network_.end_before(limit, arrived_);
+  processors_.end_before(limit, woken_);
+  if (!due_timers_.empty()) end_timers(limit);
+  if (timelines_.next_time() < limit) play_timelines(limit);
+
+  listener.clock_advanced();
+  tell_in_order(woken_, [&](std::uint32_t token) { listener.wake(token); });
+  tell_in_order(arrived_, [&](std::uint32_t token) { listener.deliver(token); });
+  if (failed_hosts_.empty()) return;
+  for (const Timeline* failure : std::exchange(failed_hosts_, {})) listener.fail(*failure);
+}
+
+template <class Tell>
+[[gnu::always_inline]] inline void Engine::tell_in_order(Buffer<Completion>& completions, Tell tell) {
+  if (completions.empty()) return;
+  if (completions.size() > 1) put_in_order(completions);
+  activity_count_ -= completions.size();
+  for (const Completion& completion : completions) tell(completion.activity.token);
+  completions.clear();
+}
 
 }  // namespace mpr

@@ -79,13 +79,13 @@ class FairShare {
   /// Must be followed by `change_terms` for every flow that uses the resource.
   void change_capacity(ResourceId id, double capacity);
 
-  /// Brings all shares up to date with the changes so far, and returns the time at which to `advance` next.
+  /// Brings all shares up to date with the changes so far, and returns the time of the next event.
   Seconds settle() { return tolerance_ > 0 ? settle_within_tolerance() : settle_exactly(); }
 
-  /// Moves on to `now`, and adds what is due before `limit` to `ended`. Shares must be settled.
-  /// Returns the flows that have ended, and the bundles that have lost twins.
-  std::span<const DueFlow> advance(Seconds now, Seconds limit, Buffer<Completion>& ended) {
-    now_ = now;
+  /// Moves on to `now`, which is no later than that. Shares must be settled.
+  void pass_to(Seconds now) { now_ = now; }
+  /// Adds what is due before `limit` to `ended`. Returns the flows that have ended, and the bundles that have lost twins.
+  std::span<const DueFlow> end_before(Seconds limit, Buffer<Completion>& ended) {
     if (next_due_ >= limit) return {};
     end_flows_before(limit, ended);
     return due_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/fair_share.h"
+#include "engine/timer_queue.h"
 
 namespace mpr {
 

@@ -15,10 +15,11 @@ bool terms_change(const Platform& platform, const NetworkSettings& settings) {
 
 }  // namespace
 
-Network::Network(const Platform& platform, const NetworkSettings& settings, TimelinePlayer& timelines)
+Network::Network(const Platform& platform, const NetworkSettings& settings, TimelinePlayer& timelines, Timers& timers)
     : platform_(platform),
       settings_(settings),
       timelines_(timelines),
+      timers_(timers),
       changing_links_(links_change(platform) ? platform.links() : IdVector<LinkId, Link>()),
       paths_(platform, changing_links_.empty() ? platform.links() : changing_links_, settings),
       shares_({.tolerance = settings.tolerance, .bundles_twins = !terms_change(platform, settings)}),
@@ -35,15 +36,14 @@ Network::Network(const Platform& platform, const NetworkSettings& settings, Time
 }
 
 void Network::transfer(HostId source, HostId destination, Bytes bytes, Activity activity) {
-  if (settings_.sharing == NetworkSettings::Sharing::none)
-    return fixed_.push(now_ + settings_.constant_duration, activity);
+  if (settings_.sharing == NetworkSettings::Sharing::none) return signal(settings_.constant_duration, activity);
 
   if (!link_states_.empty()) update_links(source, destination);
   const Path path = paths_.between(source, destination);
   const Bytes size = bytes + settings_.envelope;
   const auto [latency_factor, factor] = size_factors_.at(size);
   // Between Vivaldi hosts there may be latency alone.
-  if (path.links.empty()) return fixed_.push(now_ + path.shape.latency * latency_factor, activity);
+  if (path.links.empty()) return signal(path.shape.latency * latency_factor, activity);
 
   const bool scales_cap = settings_.factor_scope == NetworkSettings::FactorScope::cap;
   const Transfer transfer{source,           destination,          path.shape.latency,
@@ -63,9 +63,11 @@ void Network::stream(HostId source, HostId destination, Bytes bytes, Seconds del
 [[gnu::always_inline]] inline void Network::launch(const Transfer& transfer, const Path& path, double work,
                                                    Seconds delay, Activity activity) {
   const FairShare::Terms terms = terms_of(transfer, path);
+  // Nothing can slow a transfer that crosses only fat pipes, as within a node. So it needs no flow.
   if (path.shape.shared_count == 0 && !follows_transfers_) {
-    const Unshared unshared{FairShare::duration_at_cap(terms, work), activity};
-    return delay > 0 ? unshared_.push(now_ + delay, unshared) : start(unshared);
+    const Seconds duration = FairShare::duration_at_cap(terms, work);
+    if (delay == 0) return signal(duration, activity);
+    return timers_.push(now_ + delay, {activity, FixedActivity::Ending::flows, duration});
   }
   const FlowId flow = shares_.prepare(path.shared_uses(), terms, work, activity);
   if (delay > 0) {

@@ -11,6 +11,8 @@
 #include "engine/paths.h"
 #include "engine/size_factors.h"
 #include "engine/timeline_player.h"
+#include "engine/timer_queue.h"
+#include "engine/timers.h"
 #include "engine/token_buckets.h"
 #include "engine/usage_ledger.h"
 
@@ -19,7 +21,7 @@ namespace mpr {
 /// Messages under way: each waits out its route's latency, then flows at its fair share of the links.
 class Network {
  public:
-  Network(const Platform& platform, const NetworkSettings& settings, TimelinePlayer& timelines);
+  Network(const Platform& platform, const NetworkSettings& settings, TimelinePlayer& timelines, Timers& timers);
 
   /// Throws ReplayFailure if there is no route, or a link of it is down.
   void transfer(HostId source, HostId destination, Bytes bytes, Activity activity);
@@ -27,7 +29,9 @@ class Network {
   /// For a protocol with figures of its own: the bytes flow after `delay`, with no envelope, factor or penalty.
   void stream(HostId source, HostId destination, Bytes bytes, Seconds delay, Activity activity);
   /// Arrives after `delay`, and uses no link.
-  void signal(Seconds delay, Activity activity) { fixed_.push(now_ + delay, activity); }
+  void signal(Seconds delay, Activity activity) {
+    timers_.push(now_ + delay, {activity, FixedActivity::Ending::arrives});
+  }
   /// Valid until the next call of anything here. Throws as `transfer` does.
   const PathShape& shape_between(HostId source, HostId destination) {
     if (!link_states_.empty()) update_links(source, destination);
@@ -37,20 +41,22 @@ class Network {
   /// Hints that such a transfer may follow.
   void prefetch(HostId source, HostId destination) const { paths_.prefetch(source, destination); }
 
-  /// The time of the next event.
+  /// The time of the next event, but for the timers.
   Seconds settle() {
     if (infiniband_) slow_down();
-    return std::min({shares_.settle(), latencies_.next_time(), unshared_.next_time(), fixed_.next_time()});
+    return std::min(shares_.settle(), latencies_.next_time());
   }
-  /// Moves on to `now`, and adds the transfers that end before `limit` to `arrived`.
-  void advance(Seconds now, Seconds limit, Buffer<Completion>& arrived) {
+  /// Moves on to `now`. Shares must be settled.
+  void pass_to(Seconds now) {
     now_ = now;
-    prefetcher_.advance(now);
-    const std::span ended = shares_.advance(now, limit, arrived);
+    shares_.pass_to(now);
+  }
+  /// Adds the transfers that end before `limit` to `arrived`, and starts the flows whose latency does.
+  void end_before(Seconds limit, Buffer<Completion>& arrived) {
+    prefetcher_.advance(now_);
+    const std::span ended = shares_.end_before(limit, arrived);
     if (infiniband_) relieve_neighbours(ended);
     latencies_.take_before(limit, [this](const auto& timer) { shares_.start(timer.item); });
-    take_due(fixed_, limit, arrived);
-    unshared_.take_before(limit, [this](const auto& timer) { start(timer.item); });
   }
 
   /// Returns whether a transfer uses the timeline's link. If none does, the next one will resume the timeline.
@@ -82,12 +88,6 @@ class Network {
     std::uint32_t serial = 0;
   };
 
-  /// A transfer that crosses only fat pipes, as within a node. Nothing can slow it, so it needs no flow.
-  struct Unshared {
-    Seconds duration;  ///< After its latency.
-    Activity activity;
-  };
-
   /// A transfer that crosses a link, unless it has ended since.
   struct Crossing {
     FlowId flow;
@@ -109,7 +109,6 @@ class Network {
     double rate = 0;
   };
 
-  void start(const Unshared& transfer) { fixed_.push(now_ + transfer.duration, transfer.activity); }
   void launch(const Transfer& transfer, const Path& path, double work, Seconds delay, Activity activity);
   FairShare::Terms terms_of(const Transfer& transfer, const Path& path) const;
   void relieve_neighbours(std::span<const FairShare::DueFlow> ended);
@@ -127,12 +126,11 @@ class Network {
   const Platform& platform_;
   const NetworkSettings& settings_;
   TimelinePlayer& timelines_;
+  Timers& timers_;
   IdVector<LinkId, Link> changing_links_;  ///< A copy of the platform's, if timelines change them.
   Paths paths_;
   FairShare shares_;
   TimerQueue<FlowId> latencies_;
-  TimerQueue<Unshared> unshared_;  ///< In their latency.
-  TimerQueue<Activity> fixed_;     ///< Transfers that take a fixed time.
   Seconds now_ = 0;
   FlowPrefetcher prefetcher_{shares_, latencies_};
 

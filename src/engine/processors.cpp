@@ -8,7 +8,8 @@
 
 namespace mpr {
 
-Processors::Processors(const Platform& platform, Seconds precision) : platform_(platform) {
+Processors::Processors(const Platform& platform, Seconds precision, Timers& timers)
+    : platform_(platform), timers_(timers) {
   hosts_.reserve(platform.hosts().size());
   for (const Host& host : platform.hosts()) hosts_.push_back({.speed = host.speed});
   for (const Timeline& timeline : platform.timelines()) {

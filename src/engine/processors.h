@@ -4,39 +4,36 @@
 #include <vector>
 
 #include "engine/shared_cores.h"
+#include "engine/timers.h"
 #include "engine/tournament_tree.h"
 #include "engine/usage_ledger.h"
 #include "platform/platform.h"
 
 namespace mpr {
 
-/// Computations and sleeps under way. A host's cores are shared fairly, and no computation gets more than one.
+/// Computations under way. A host's cores are shared fairly, and no computation gets more than one.
 class Processors {
  public:
-  Processors(const Platform& platform, Seconds precision);
+  Processors(const Platform& platform, Seconds precision, Timers& timers);
 
   /// Promises that the host never runs more than `count` computations at once. If it has that many cores and a steady
   /// speed, each is then just a timer.
   void limit_load(HostId host, int count);
 
-  void sleep(Seconds duration, Activity activity) { timers_.push(now_ + duration, activity); }
   /// Throws ReplayFailure if the host has stalled for good.
   void compute(HostId host, Flops flops, Activity activity) {
     const State& state = hosts_[host];
-    if (state.dedicated) return sleep(flops / state.speed, activity);
+    if (state.dedicated) return timers_.push(now_ + flops / state.speed, {activity});
     share(host, flops, activity);
   }
 
-  /// A sleep or computation that will end soon; null if none is known.
-  const Activity* upcoming() const { return timers_.upcoming(); }
-
-  /// The time of the next event.
-  Seconds next_time() const { return std::min(shared_by_due_.earliest(), timers_.next_time()); }
-  /// Moves on to `now`, and adds what ends before `limit` to `ended`.
-  void advance(Seconds now, Seconds limit, Buffer<Completion>& ended) {
-    now_ = now;
+  /// The time of the next event, but for the timers.
+  Seconds next_time() const { return shared_by_due_.earliest(); }
+  /// Moves on to `now`, at which nothing ends.
+  void pass_to(Seconds now) { now_ = now; }
+  /// Adds what ends before `limit` to `ended`.
+  void end_before(Seconds limit, Buffer<Completion>& ended) {
     if (shared_by_due_.earliest() < limit) end_shared(limit, ended);
-    take_due(timers_, limit, ended);
   }
 
   /// Returns whether the timeline's further points are needed. Throws ReplayFailure if a computation stalls for good.
@@ -82,7 +79,7 @@ class Processors {
   std::vector<SharedId> due_;
   bool follows_usage_ = false;
   UsageLedger<HostId> usage_;
-  TimerQueue<Activity> timers_;
+  Timers& timers_;
   Seconds now_ = 0;
 };
 

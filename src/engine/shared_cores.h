@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "engine/activity.h"
+#include "engine/heap.h"
 #include "engine/speed_cycle.h"
 
 namespace mpr {

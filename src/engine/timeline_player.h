@@ -29,11 +29,13 @@ class TimelinePlayer {
 
   Seconds next_time() const { return queue_.top_key(); }
 
+  /// Like `play_until`, where no point is before `limit`.
+  void pass_to(Seconds limit) { played_until_ = limit; }
   /// Calls `apply(timeline, point)` for each point before `limit`, with the point's time in its round. If that returns
   /// false, the timeline is paused.
   template <class Apply>
   void play_until(Seconds limit, Apply apply) {
-    played_until_ = limit;
+    pass_to(limit);
     while (queue_.top_key() < limit) {
       const Timeline& timeline = *queue_.pop().item;
       if (apply(timeline, cursor_of(timeline).take())) schedule(timeline);

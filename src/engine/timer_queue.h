@@ -45,12 +45,6 @@ class TimerQueue {
     }
   }
 
-  /// An item that is due soon, most often the first; null if there is none.
-  const Item* upcoming() const {
-    if (!others_.empty()) return &others_[0].item;
-    return lanes_[0].taken == lanes_[0].nodes.size() ? nullptr : &lanes_[0].nodes[lanes_[0].taken].item;
-  }
-
  private:
   struct Lane {
     Buffer<Node> nodes;

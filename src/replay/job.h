@@ -11,6 +11,7 @@ class Job {
  public:
   Job(const JobSpec& spec, Engine& engine, Tokens tokens, RankCounts& rank_counts);
 
+  bool is_ready() const { return mpi_.strands.any_ready(); }
   /// Gives the ready strands their turns, but no more than `turns`. Returns how many of those are left.
   std::uint32_t take_turns(std::uint32_t turns);
 

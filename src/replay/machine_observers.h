@@ -12,6 +12,7 @@ class MachineObservers {
  public:
   MachineObservers(std::vector<Observer*> observers, Engine& engine);
 
+  bool any() const { return !observers_.empty(); }
   bool wants_usage() const { return wants_usage_; }
 
   void report_clock() {

@@ -38,7 +38,8 @@ Simulation::Simulation(std::span<const JobSpec> jobs, KeepGoing keep_going, Mete
       keep_going_(std::move(keep_going)),
       token_owners_(jobs.size() + (std::ranges::any_of(jobs, starts_late) ? 1 : 0)),
       tokens_(static_cast<std::uint32_t>(token_owners_ - 1), token_owners_),
-      turns_until_progress_(turns_between_progress) {
+      turns_until_progress_(turns_between_progress),
+      effort_at_progress_(effort_between_progress) {
   for (std::uint32_t job = 0; job < jobs.size(); ++job) {
     check_room(job, jobs[job].scenario.placement.size());
     const JobSpec spec{jobs[job].scenario, observers_of(job), jobs[job].editor};
@@ -50,6 +51,7 @@ Simulation::Simulation(std::span<const JobSpec> jobs, KeepGoing keep_going, Mete
     }
   }
   prefetches_ = rank_counts_.running >= Prefetcher::least_ranks;
+  has_extras_ = prefetches_ || observers_.any();
   dedicate_cores(jobs);
 }
 
@@ -140,49 +142,62 @@ MachineResult Simulation::result(ReplayResult::Outcome outcome, const std::optio
 
 /// False if told to stop.
 bool Simulation::run_to_end() {
-  handle(engine_.advance(0));
-  while (take_turns()) {
-    prefetch_for_sleeper();
-    const Seconds next = engine_.settle();
-    prefetch_for_sleeper();
-    if (observers_.wants_usage()) {
-      if (link_meter_) link_meter_->note_shares(engine_.network());
-      observers_.report_usage();
-    }
-    if (rank_counts_.running == 0) return true;
-    if (engine_.activity_count() == rank_counts_.polling) check_for_deadlock();
-    if (next == unbounded) {
-      throw ReplayFailure({.message = fmt::format("what is under way at {:.6f} s would never end", engine_.now()),
-                           .remedy = "look for a huge amount in the trace, or a tiny speed or bandwidth"});
-    }
-    const Engine::Events& events = engine_.advance(next);
-    observers_.report_clock();
-    prefetch_for_sleeper();
-    handle(events);
+  for (Seconds next = 0;;) {
+    engine_.advance(next, *this);
+    if (!take_turns()) return false;
+    next = has_extras_ ? settle_with_extras() : engine_.settle();
+    const bool goes_on = rank_counts_.running > 0 && engine_.activity_count() != rank_counts_.polling;
+    if ((!goes_on || next == unbounded) && has_ended(next)) [[unlikely]]
+      return true;
   }
-  return false;
+}
+
+/// Throws ReplayFailure if the replay has not, and never will.
+[[gnu::noinline]] bool Simulation::has_ended(Seconds next) {
+  if (rank_counts_.running == 0) return true;
+  if (engine_.activity_count() == rank_counts_.polling) check_for_deadlock();
+  if (next < unbounded) return false;
+  throw ReplayFailure({.message = fmt::format("what is under way at {:.6f} s would never end", engine_.now()),
+                       .remedy = "look for a huge amount in the trace, or a tiny speed or bandwidth"});
+}
+
+[[gnu::noinline]] Seconds Simulation::settle_with_extras() {
+  prefetch_for_sleeper();
+  const Seconds next = engine_.settle();
+  prefetch_for_sleeper();
+  if (observers_.wants_usage()) {
+    if (link_meter_) link_meter_->note_shares(engine_.network());
+    observers_.report_usage();
+  }
+  return next;
 }
 
 /// Runs all strands until none is ready. An instant counts as a turn too, since it may wake nobody.
-inline bool Simulation::take_turns() {
-  for (const std::uint32_t job : active_jobs_) {
-    const auto take_some = [&] { return jobs_[job]->take_turns(turns_until_progress_); };
-    while ((turns_until_progress_ = blaming(job, take_some)) == 0) {
-      if (!ask_to_go_on()) return false;
-    }
-  }
-  if (!tokens_.has_one_job()) {
+[[gnu::always_inline]] inline bool Simulation::take_turns() {
+  if (tokens_.has_one_job()) {
+    if (!take_turns_of(0)) return false;
+  } else {
+    if (!std::ranges::all_of(active_jobs_, [this](std::uint32_t job) { return take_turns_of(job); })) return false;
     // A token that has overflowed does no harm until the engine hands it back.
     for (const std::uint32_t job : active_jobs_) check_room(job, jobs_[job]->id_extent());
     active_jobs_.clear();
   }
-  const bool has_laboured = engine_.network().shares().crowded_effort() > effort_at_progress_ + effort_between_progress;
+  const bool has_laboured = engine_.network().shares().crowded_effort() > effort_at_progress_;
   return (--turns_until_progress_ > 0 && !has_laboured) || ask_to_go_on();
+}
+
+[[gnu::always_inline]] inline bool Simulation::take_turns_of(std::uint32_t job) {
+  Job& own = *jobs_[job];
+  while (own.is_ready()) {
+    turns_until_progress_ = blaming(job, [&] { return own.take_turns(turns_until_progress_); });
+    if (turns_until_progress_ == 0 && !ask_to_go_on()) return false;
+  }
+  return true;
 }
 
 bool Simulation::ask_to_go_on() {
   turns_until_progress_ = turns_between_progress;
-  effort_at_progress_ = engine_.network().shares().crowded_effort();
+  effort_at_progress_ = engine_.network().shares().crowded_effort() + effort_between_progress;
   if (!keep_going_) return true;
   Progress all = progress();
   all.wants_tolerance = engine_.network().shares().wants_tolerance();
@@ -206,27 +221,28 @@ void Simulation::check_for_deadlock() {
   throw ReplayFailure(naming(stuck - jobs_.begin(), (*stuck)->describe_deadlock()));
 }
 
-inline Job& Simulation::activate_job_of(const Completion& completion) {
-  if (tokens_.has_one_job()) return *jobs_.front();
-  return *jobs_[active_jobs_.emplace_back(tokens_.job_in(completion.activity.token))];
+inline void Simulation::clock_advanced() {
+  if (!has_extras_) return;
+  observers_.report_clock();
+  prefetch_for_sleeper();
 }
 
-inline void Simulation::wake(const Completion& completion) {
-  const std::uint32_t token = completion.activity.token;
-  if (!tokens_.has_one_job() && tokens_.job_in(token) == jobs_.size()) {
-    active_jobs_.push_back(tokens_.id_in<std::uint32_t>(token));  // its strands have been ready all along
-  } else {
-    activate_job_of(completion).wake(tokens_.id_in<StrandId>(token));
-  }
+inline Job& Simulation::activate_job_of(std::uint32_t token) {
+  return *jobs_[active_jobs_.emplace_back(tokens_.job_in(token))];
 }
 
-[[gnu::always_inline]] inline void Simulation::handle(const Engine::Events& events) {
-  for (const Completion& done : events.woken) wake(done);
-  for (const Completion& done : events.arrived)
-    activate_job_of(done).deliver(tokens_.id_in<std::uint32_t>(done.activity.token));
-  for (const Timeline* failure : events.failed_hosts) {
-    for (std::size_t job = 0; job < jobs_.size(); ++job) blaming(job, [&] { jobs_[job]->check_host(*failure); });
-  }
+inline void Simulation::wake(std::uint32_t token) {
+  if (tokens_.has_one_job()) return jobs_.front()->wake(StrandId{token});
+  if (tokens_.job_in(token) < jobs_.size()) return activate_job_of(token).wake(tokens_.id_in<StrandId>(token));
+  active_jobs_.push_back(tokens_.id_in<std::uint32_t>(token));  // its strands have been ready all along
+}
+
+inline void Simulation::deliver(std::uint32_t token) {
+  (tokens_.has_one_job() ? *jobs_.front() : activate_job_of(token)).deliver(tokens_.id_in<std::uint32_t>(token));
+}
+
+void Simulation::fail(const Timeline& host_state) {
+  for (std::size_t job = 0; job < jobs_.size(); ++job) blaming(job, [&] { jobs_[job]->check_host(host_state); });
 }
 
 inline void Simulation::prefetch_for_sleeper() {

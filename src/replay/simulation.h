@@ -19,6 +19,12 @@ class Simulation {
   Simulation(std::span<const JobSpec> jobs, KeepGoing keep_going, Metering metering);
   MachineResult run();
 
+  // What the engine reports.
+  void clock_advanced();
+  void wake(std::uint32_t token);
+  void deliver(std::uint32_t token);
+  void fail(const Timeline& host_state);
+
  private:
   std::vector<Observer*> observers_of(std::size_t job);
   void check_room(std::size_t job, std::size_t id_count) const;
@@ -26,15 +32,16 @@ class Simulation {
   auto blaming(std::size_t job, Step step) const;
   Diagnostic naming(std::size_t job, Diagnostic diagnostic) const;
   MachineResult result(ReplayResult::Outcome outcome, const std::optional<Diagnostic>& failure);
-  void wake(const Completion& completion);
   void dedicate_cores(std::span<const JobSpec> jobs);
   bool run_to_end();
   bool take_turns();
+  bool take_turns_of(std::uint32_t job);
+  Seconds settle_with_extras();
   bool ask_to_go_on();
   Progress progress() const;
   void check_for_deadlock();
-  void handle(const Engine::Events& events);
-  Job& activate_job_of(const Completion& completion);
+  bool has_ended(Seconds next);
+  Job& activate_job_of(std::uint32_t token);
   void prefetch_for_sleeper();
 
   std::span<const JobSpec> specs_;
@@ -48,10 +55,11 @@ class Simulation {
   Tokens tokens_;
   RankCounts rank_counts_;
   std::vector<std::unique_ptr<Job>> jobs_;
-  std::vector<std::uint32_t> active_jobs_;  ///< The jobs that may have ready strands. A lone job always counts as such.
+  std::vector<std::uint32_t> active_jobs_;  ///< Among several, the jobs that may have ready strands.
   bool prefetches_ = false;
+  bool has_extras_ = false;  ///< Whether each instant needs anything for observers or for prefetching.
   std::uint32_t turns_until_progress_;
-  std::uint64_t effort_at_progress_ = 0;
+  std::uint64_t effort_at_progress_;  ///< Of the solver, at which to report next.
 };
 
 }  // namespace mpr

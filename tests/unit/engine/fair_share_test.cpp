@@ -76,7 +76,8 @@ class FairShareTest : public testing::Test {
     for (auto& [token, flow] : running) flow.work -= solver.share_of(flow.id) * (time - now);
     now = time;
     Buffer<Completion> ended;
-    solver.advance(now, now + 1e-12, ended);
+    solver.pass_to(now);
+    solver.end_before(now + 1e-12, ended);
     std::sort(ended.begin(), ended.end());
     std::vector<std::uint32_t> tokens;
     for (const Completion& completion : ended) {

@@ -1,0 +1,158 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <utility>
+
+#include "base/pool.h"
+#include "engine/heap.h"
+
+namespace mpr {
+
+/// Items by due time, where times come in no order. A ring of slots covers the near future, a *tick* each, so most
+/// items are put in and taken out in a few steps, with no branch that is hard to predict.
+///
+/// A heap takes the others: those beyond the ring, and all but the first of a slot, once that has gone. The tick
+/// adapts until the two kinds are equally rare.
+template <class Item>
+class TimerWheel {
+ public:
+  struct Timer {
+    Seconds due = unbounded;
+    Item item{};
+  };
+
+  TimerWheel() {
+    nodes_.take();
+    set_tick(0x1p-22);
+  }
+
+  Seconds next_time() const { return std::min(first_in_ring_, others_.top_key()); }
+
+  [[gnu::always_inline]] void push(Seconds due, const Item& item) {
+    const NodeId id = nodes_.take();
+    nodes_[id] = {{due, item}, no_node};
+    if (due < now_ || due >= horizon_) [[unlikely]]
+      return push_outside(due, id);
+    const std::size_t slot = slot_of(due);
+    NodeId* link = &slots_[slot];
+    if (*link != no_node) [[unlikely]] {
+      if (nodes_[*link].timer.due <= due) link = &nodes_[*link].next;
+      nodes_[id].next = *link;
+    }
+    *link = id;
+    used_slots_[slot / word_bits] |= bit_of(slot);
+    used_words_ |= bit_of(slot / word_bits);
+    first_in_ring_ = std::min(first_in_ring_, due);
+  }
+
+  /// Takes out the first item, which is due at about `now`, and returns it. Some of the others that are due before
+  /// `limit` may go with it, to `take(timer)`.
+  template <class Take>
+  [[gnu::always_inline]] Timer pop(Seconds now, Seconds limit, Take take) {
+    now_ = now;
+    horizon_ = std::min(now + span_, last_horizon_);
+    if (others_.top_key() < first_in_ring_) [[unlikely]]
+      return release(others_.pop().item);
+    const std::size_t slot = slot_of(first_in_ring_);
+    const NodeId first = clear(slot);
+    first_in_ring_ = nodes_[slots_[first_used_from(slot)]].timer.due;
+    if (nodes_[first].next != no_node) [[unlikely]]
+      spill(nodes_[first].next, limit, take);
+    return release(first);
+  }
+
+  /// An item that is due soon, most often the first; null if there is none.
+  const Item* upcoming() const {
+    if (others_.top_key() < first_in_ring_) return &nodes_[others_[0].item].timer.item;
+    return used_words_ == 0 ? nullptr : &nodes_[slots_[slot_of(first_in_ring_)]].timer.item;
+  }
+
+ private:
+  enum class NodeId : std::uint32_t {};
+  /// It has a record that is never due, so that an empty ring needs no test.
+  static constexpr NodeId no_node{0};
+
+  struct Node {
+    Timer timer;
+    NodeId next = no_node;  ///< In its slot, where only the first is in its place.
+  };
+
+  static constexpr std::size_t word_bits = 64;
+  static constexpr std::size_t slot_count = word_bits * word_bits;
+
+  static std::uint64_t bit_of(std::size_t place) { return std::uint64_t{1} << place % word_bits; }
+  /// Of no bits, the last place.
+  static std::size_t lowest_of(std::uint64_t bits) {
+    return static_cast<unsigned>(std::countr_zero(bits | bit_of(word_bits - 1)));
+  }
+
+  std::size_t slot_of(Seconds due) const {
+    return static_cast<std::size_t>(static_cast<std::int64_t>(due * ticks_a_second_)) % slot_count;
+  }
+  std::size_t first_used_from(std::size_t slot) const {
+    const std::size_t word = slot / word_bits;
+    const std::uint64_t rest = used_slots_[word] & -bit_of(slot);
+    const std::size_t next = (word + 1 + lowest_of(std::rotr(used_words_, static_cast<int>(word + 1)))) % word_bits;
+    const std::size_t here = word * word_bits + lowest_of(rest);
+    const std::size_t later = next * word_bits + lowest_of(used_slots_[next]);
+    return later ^ ((here ^ later) & -static_cast<std::size_t>(rest != 0));
+  }
+  /// Returns the slot's first node.
+  NodeId clear(std::size_t slot) {
+    const std::uint64_t left = used_slots_[slot / word_bits] ^= bit_of(slot);
+    used_words_ ^= static_cast<std::uint64_t>(left == 0) << slot / word_bits;
+    return std::exchange(slots_[slot], no_node);
+  }
+  Timer release(NodeId id) {
+    nodes_.release(id);
+    return nodes_[id].timer;
+  }
+
+  [[gnu::noinline]] void push_outside(Seconds due, NodeId id) {
+    others_.push(due, id);
+    if (due >= horizon_) adapt(1);
+  }
+  template <class Take>
+  [[gnu::noinline]] void spill(NodeId id, Seconds limit, Take take) {
+    const std::uint32_t before = others_.size();
+    for (; id != no_node; id = nodes_[id].next)
+      nodes_[id].timer.due < limit ? take(release(id)) : others_.push(nodes_[id].timer.due, id);
+    adapt(std::int64_t{before} - others_.size());
+  }
+
+  /// A change of tick empties the ring into the heap, and so must wait until the heap has had as much to do anyway.
+  void adapt(std::int64_t too_far) {
+    imbalance_ += too_far;
+    if (std::abs(imbalance_) < 256 + static_cast<std::int64_t>(nodes_.in_use() - others_.size())) return;
+    while (used_words_ != 0) {
+      for (NodeId id = clear(first_used_from(0)); id != no_node; id = nodes_[id].next)
+        others_.push(nodes_[id].timer.due, id);
+    }
+    first_in_ring_ = unbounded;
+    set_tick(std::clamp((std::exchange(imbalance_, 0) > 0 ? 2 : 0.5) / ticks_a_second_, 0x1p-40, 1.0));
+  }
+  void set_tick(Seconds tick) {
+    ticks_a_second_ = 1 / tick;
+    span_ = (slot_count - 2) * tick;
+    last_horizon_ = 0x1p52 * tick;
+    horizon_ = 0;
+  }
+
+  Seconds first_in_ring_ = unbounded;
+  Heap<NodeId> others_;
+  Pool<NodeId, Node> nodes_;
+  double ticks_a_second_ = 0;
+  Seconds span_ = 0;          ///< Of the ring, less a margin for rounding.
+  Seconds now_ = 0;           ///< The ring takes what is due from this
+  Seconds horizon_ = 0;       ///< until this,
+  Seconds last_horizon_ = 0;  ///< which ends where the clock no longer tells one tick from the next.
+  std::int64_t imbalance_ = 0;
+  std::uint64_t used_words_ = 0;  ///< A bit for each word of `used_slots_` that is not 0.
+  std::array<std::uint64_t, word_bits> used_slots_{};
+  std::array<NodeId, slot_count> slots_{};
+};
+
+}  // namespace mpr
