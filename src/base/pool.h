@@ -30,7 +30,7 @@ class Pool {
   const T& operator[](Id id) const { return records_[id]; }
 
   void reserve(std::size_t count) { records_.reserve(count); }
-  std::size_t in_use() const { return records_.size() - free_count_; }
+  std::size_t in_use() const { return free_.size() - free_count_; }
   /// Every id ever taken is below this.
   std::uint32_t extent() const { return static_cast<std::uint32_t>(records_.size()); }
 

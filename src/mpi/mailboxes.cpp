@@ -9,6 +9,7 @@ namespace mpr {
 Mailboxes::Mailboxes(const Settings& settings, const Program& program, Messages& messages)
     : settings_(settings.mpi),
       eager_below_(settings.eager_mailbox_below()),
+      apart_below_(settings.mpi.queue_by_own_size ? eager_below_ : 0),
       program_(program),
       messages_(messages),
       ordinary_(program.rank_count()),

@@ -49,7 +49,7 @@ class Mailboxes {
 
   /// Throws ReplayFailure if the receive is too short for the send, or of another type.
   [[gnu::always_inline]] void check_fit(const Post& send, const Post& receive) const {
-    if (send.bytes > receive.bytes || send.type.id != receive.type.id) report_misfit(send, receive);
+    if (send.bytes > receive.bytes || send.type.id != receive.type.id) report_misfit(send.copy(), receive.copy());
   }
 
  private:
@@ -58,7 +58,7 @@ class Mailboxes {
 
   /// 2013 keeps small posts apart from the others on both sides, in mailboxes of their own.
   Mailbox& mailbox_of(const Post& post) {
-    const bool apart = settings_.queue_by_own_size && post.bytes < eager_below_;
+    const bool apart = post.bytes < apart_below_;
     return (apart ? eager_ : ordinary_)[static_cast<std::size_t>(post.envelope.destination)];
   }
   Position eager_position_of(Envelope wanted);
@@ -66,6 +66,7 @@ class Mailboxes {
 
   const MpiSettings& settings_;
   Bytes eager_below_;
+  Bytes apart_below_;
   const Program& program_;
   Messages& messages_;
   Table ordinary_;
@@ -79,18 +80,18 @@ class Mailboxes {
   if (const Position found = mailbox.find(messages_, Role::receiver, post.envelope); found != none<Position>) {
     const MessageId id = mailbox.take(Role::receiver, found);
     check_fit(post, messages_[id].post);
-    messages_[id].post = post;
+    post.store_in(messages_[id].post);
     return {id, true};
   }
   const MessageId id = messages_.open();
-  messages_[id].post = post;
-  if (!eager_.empty()) beside(tickets_, id) = ++last_ticket_;
+  post.store_in(messages_[id].post);
+  if (eager_below_ > 0) beside(tickets_, id) = ++last_ticket_;
   (is_eager(eager_below_, post) ? eager_[post.envelope.destination] : mailbox).push(Role::sender, post.envelope, id);
   return {id, false};
 }
 
 [[gnu::always_inline]] inline Mailboxes::Posted Mailboxes::receive(const Post& post) {
-  if (!eager_.empty() && !settings_.queue_by_own_size) {
+  if (eager_below_ > apart_below_) {
     if (const Position found = eager_position_of(post.envelope); found != none<Position>) {
       const MessageId id = eager_[post.envelope.destination].take(Role::sender, found);
       check_fit(messages_[id].post, post);
@@ -104,7 +105,7 @@ class Mailboxes {
     return {id, true};
   }
   const MessageId id = messages_.open();
-  messages_[id].post = post;
+  post.store_in(messages_[id].post);
   mailbox.push(Role::receiver, post.envelope, id);
   return {id, false};
 }

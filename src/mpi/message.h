@@ -48,6 +48,24 @@ struct Post {
   std::uint32_t line = 0;
   Datatype type;
   SendMode mode = SendMode::standard;
+
+  /// Field by field. Assigned as a whole, a post in registers goes through the stack, and reading it back stalls.
+  [[gnu::always_inline]] void store_in(Post& place) const {
+    place.envelope.source = envelope.source;
+    place.envelope.destination = envelope.destination;
+    place.envelope.tag = envelope.tag;
+    place.envelope.comm = envelope.comm;
+    place.bytes = bytes;
+    place.line = line;
+    place.type.id = type.id;
+    place.type.size = type.size;
+    place.mode = mode;
+  }
+  [[gnu::always_inline]] Post copy() const {
+    Post post;
+    store_in(post);
+    return post;
+  }
 };
 
 /// A post that has no match.

@@ -3,7 +3,7 @@
 namespace mpr {
 
 RequestTable PendingRequests::open(std::uint32_t slot_count) {
-  const RequestTable table{.first_slot = slots_.size()};
+  const RequestTable table{.first_slot = static_cast<std::uint32_t>(slots_.size())};
   slots_.resize(slots_.size() + slot_count);
   return table;
 }

@@ -12,7 +12,7 @@ namespace mpr {
 struct RequestTable {
   RequestList unclaimed;
   RequestList claimed;
-  std::size_t first_slot = 0;
+  std::uint32_t first_slot = 0;
 };
 
 /// Keeps the request tables of all ranks, and finds their requests by slot.

@@ -37,6 +37,7 @@ Job::Job(const JobSpec& spec, Engine& engine, Tokens tokens, RankCounts& rank_co
       lifecycle_(mpi_, posting_, waiting_, collectives_),
       prefetcher_(mpi_),
       editor_(spec.editor),
+      simulates_computation_(spec.scenario.settings.ranks.simulates_computation),
       shows_actions_(mpi_.observers.any() || editor_ != nullptr) {
   const Program& program = mpi_.job.program;
   for (Rank rank = 0; rank < program.rank_count(); ++rank) {
@@ -105,7 +106,7 @@ std::uint32_t Job::take_turns(std::uint32_t turns) {
 }
 
 /// A short cut for the commonest actions, which are unpacked into registers.
-Turn Job::next_action(Strand& strand) {
+[[gnu::always_inline]] inline Turn Job::next_action(Strand& strand) {
   if (shows_actions_) return next_action_in_full(strand);
   const Program& program = mpi_.job.program;
   Prefetcher::fetch_actions(strand);
@@ -170,9 +171,9 @@ inline Turn Job::begin_action(Strand& strand, const Action& action) {
 }
 
 /// The idle steps of the plan only let others go first.
-Turn Job::begin_computation(Strand& strand, Flops flops) {
+[[gnu::always_inline]] inline Turn Job::begin_computation(Strand& strand, Flops flops) {
   strand.plan.follow(mpi_.plans.nothing);
-  if (!mpi_.job.settings.ranks.simulates_computation) return Turn::goes_on;
+  if (!simulates_computation_) return Turn::goes_on;
   if (!mpi_.strands.any_ready()) return mpi_.strands.compute(strand, flops, Busy::computing);
   strand.flops = flops;
   return strand.plan.follow(mpi_.plans.compute);

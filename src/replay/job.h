@@ -66,6 +66,7 @@ class Job {
   Prefetcher prefetcher_;
 
   ActionEditor* editor_;
+  bool simulates_computation_;
   bool shows_actions_;  ///< To observers, or to the editor.
   Action action_;       ///< The one being read; kept because clearing it costs more than reading it.
   std::uint64_t action_count_ = 0;

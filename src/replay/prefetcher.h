@@ -17,7 +17,8 @@ class Prefetcher {
   /// Below this, `prepare` saves nothing.
   static constexpr Rank least_ranks = 2000;
 
-  explicit Prefetcher(const MpiState& mpi) : mpi_(mpi) {}
+  explicit Prefetcher(const MpiState& mpi)
+      : mpi_(mpi), fetches_paths_(mpi.job.program.rank_count() >= least_ranks_for_paths) {}
 
   /// Takes the next stage for the strand that will wake first.
   void prepare(StrandId id) {
@@ -28,12 +29,16 @@ class Prefetcher {
   // These two are for any number of ranks. Together they take about 2 % off the benchmark suite.
   /// The path of a post's message, which comes while the mailbox is searched.
   void fetch_path(const Envelope& envelope) const {
-    if (envelope.source >= 0 && envelope.destination >= 0) fetch_path(envelope.source, envelope.destination);
+    if (fetches_paths_ && (envelope.source | envelope.destination) >= 0)
+      fetch_path(envelope.source, envelope.destination);
   }
   /// The actions after those that the strand is reading.
   static void fetch_actions(const Strand& strand) { prefetch(strand.cursor.next + cache_line); }
 
  private:
+  /// The paths of fewer ranks stay in the cache.
+  static constexpr Rank least_ranks_for_paths = 400;
+
   enum class Stage : std::uint8_t { calls, mailboxes, matches, ready };
   /// Where a coming post will look, and for what.
   struct Search {
@@ -50,6 +55,7 @@ class Prefetcher {
   void read_posts(ActionCursor cursor);
 
   const MpiState& mpi_;
+  bool fetches_paths_;
   StrandId id_ = none<StrandId>;
   Stage stage_ = Stage::ready;
   std::size_t search_count_ = 0;

@@ -35,7 +35,7 @@ Turn Posting::post_kept_receive(Strand& strand) { return post_receive(strand, st
 
 /// A post to or from the null process still takes its place among those that can be named.
 Turn Posting::post_nothing(Strand& strand) {
-  waiting_.add(strand, mpi_.messages.make_request(mpi_.strands.id_of(strand), Request::Kind::settled), strand.use);
+  waiting_.add(strand, mpi_.messages.make_request(strand.id, Request::Kind::settled), strand.use);
   return strand.plan.follow(mpi_.plans.nothing);
 }
 
@@ -45,7 +45,7 @@ Turn Posting::lock(Strand& strand, Rank mailbox) {
     locked_[mailbox] = true;
     return Turn::steps;
   }
-  lock_queues_[mailbox].push_back(mpi_.strands.id_of(strand));
+  lock_queues_[mailbox].push_back(strand.id);
   return Turn::blocks;
 }
 

@@ -57,7 +57,7 @@ class Posting {
   strand.plan.follow(use.is_awaited() ? mpi_.plans.send : mpi_.plans.isend);
   if (send.envelope.destination != null_process && strand.plan.take_if(Op::post_send)) [[likely]]
     return post_send(strand, send, use);
-  strand.send = send;
+  send.store_in(strand.send);
   strand.use = use;
   return strand.send.envelope.destination == null_process ? post_nothing(strand) : Turn::goes_on;
 }
@@ -66,7 +66,7 @@ class Posting {
   strand.plan.follow(use.is_awaited() ? mpi_.plans.recv : mpi_.plans.irecv);
   if (receive.envelope.source != null_process && strand.plan.take_if(Op::post_receive)) [[likely]]
     return post_receive(strand, receive, use);
-  strand.receive = receive;
+  receive.store_in(strand.receive);
   strand.use = use;
   return strand.receive.envelope.source == null_process ? post_nothing(strand) : Turn::goes_on;
 }
@@ -77,7 +77,7 @@ class Posting {
   const auto [departed, is_complete] = mpi.protocol.on_send(send, posted);
   const RequestId id = request_of(posted.message, Role::sender);
   Request& request = mpi.messages[id];
-  request.owner = mpi.strands.id_of(strand);
+  request.owner = strand.id;
   if (is_complete) {
     request.kind = Request::Kind::settled;
     request.done = true;
@@ -95,7 +95,7 @@ class Posting {
   const Mailboxes::Posted posted = mpi.mailboxes.receive(receive);
   const bool departed = mpi.protocol.on_receive(posted);
   const RequestId id = request_of(posted.message, Role::receiver);
-  mpi.messages[id].owner = mpi.strands.id_of(strand);
+  mpi.messages[id].owner = strand.id;
   waiting_.add(strand, id, use);
   if (mpi.observers.any()) mpi.observers.posted(posted, Role::receiver, departed);
   return Turn::steps;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <boost/circular_buffer.hpp>
+#include <vector>
 
 #include "mpi/calls/strand.h"
 #include "mpi/observers.h"
@@ -14,54 +14,60 @@ class Scheduler {
 
   Strand& operator[](StrandId id) { return strands_[id]; }
   const Strand& operator[](StrandId id) const { return strands_[id]; }
-  StrandId id_of(const Strand& strand) const { return static_cast<StrandId>(&strand - &strands_[StrandId{0}]); }
   std::uint32_t extent() const { return strands_.extent(); }
 
   /// A new strand, ready to follow `plan`. It may move all the others.
   Strand& spawn(Strand strand, const Plan& plan);
-  void retire(const Strand& strand) { strands_.release(id_of(strand)); }
+  void retire(const Strand& strand) { strands_.release(strand.id); }
 
-  bool any_ready() const { return !ready_.empty(); }
+  bool any_ready() const { return turns_given_ != turns_taken_; }
   /// First in, first out.
-  void make_ready(StrandId id) { ready_.push_back(id); }
-  StrandId take_ready() {
-    const StrandId id = ready_.front();
-    ready_.pop_front();
-    return id;
-  }
+  void make_ready(StrandId id) { ready_[turns_given_++ & ready_mask_] = id; }
+  StrandId take_ready() { return ready_[turns_taken_++ & ready_mask_]; }
 
   /// Until one of its requests completes.
   Turn block(Strand& strand) {
     if (strand.holds_caller) release_caller(strand);
     strand.blocked = true;
     strand.blocked_at = ++block_count_;
-    if (!strand.in_foreground) return Turn::blocks;
-    if (observers_.any()) observers_.block(strand.rank());
-    protocol_.enter_library(strand.rank());
+    if (is_followed_ && strand.in_foreground) tell_of_blocking(strand.rank());
     return Turn::blocks;
   }
-  void unblock(StrandId id, Strand& strand) {
+  void unblock(Strand& strand) {
     if (!std::exchange(strand.blocked, false)) return;
-    make_ready(id);
-    if (strand.in_foreground) protocol_.leave_library(strand.rank());
+    make_ready(strand.id);
+    if (is_followed_ && strand.in_foreground) protocol_.leave_library(strand.rank());
   }
   /// Lets the caller of a non-blocking collective go on. Does nothing to a rank's own strand.
   void release_caller(Strand& strand);
 
   /// Both last until `wake`. A sleep of no time does not happen.
   Turn sleep(Strand& strand, Seconds duration, Busy why);
-  Turn compute(Strand& strand, Flops flops, Busy why);
+  [[gnu::always_inline]] Turn compute(Strand& strand, Flops flops, Busy why) {
+    if (is_followed_ && strand.in_foreground) [[unlikely]]
+      return compute_and_tell(strand, flops, why);
+    job_.engine.compute(job_.placement[strand.rank()], flops, job_.tokens.of(strand.id));
+    return Turn::blocks;
+  }
   void wake(StrandId id) {
     make_ready(id);
-    if (observers_.any() && strands_[id].in_foreground) observers_.end_busy(strands_[id].rank());
+    if (is_followed_ && observers_.any() && strands_[id].in_foreground) observers_.end_busy(strands_[id].rank());
   }
 
  private:
+  void tell_of_blocking(Rank rank);
+  Turn compute_and_tell(Strand& strand, Flops flops, Busy why);
+
   const JobContext job_;
   const Protocol& protocol_;
   Observers& observers_;
+  bool is_followed_;  ///< Whether observers or the protocol must hear when a rank stops and goes on.
   Pool<StrandId, Strand> strands_;
-  boost::circular_buffer<StrandId> ready_;  ///< Has room for all strands.
+  /// A ring with room for all strands. With Boost's, a turn took 25 instructions more.
+  std::vector<StrandId> ready_;
+  std::size_t ready_mask_;
+  std::size_t turns_given_ = 0;
+  std::size_t turns_taken_ = 0;
   std::uint64_t block_count_ = 0;
 };
 

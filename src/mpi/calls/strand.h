@@ -39,6 +39,7 @@ struct alignas(cache_line) Strand {
   /// Whether its time is the rank's. A non-blocking collective's is so only while it holds up its caller.
   bool in_foreground = true;
   bool holds_caller = false;
+  StrandId id = none<StrandId>;
   RequestTable pending;
   RequestList to_collect;  ///< The finished requests, where it matters which is which.
 
@@ -56,5 +57,7 @@ struct alignas(cache_line) Strand {
 
   Rank rank() const { return cursor.rank; }
 };
+// With a power of two, the first lines of all strands would compete for a few sets of the cache.
+static_assert(sizeof(Strand) == 3 * cache_line);
 
 }  // namespace mpr

@@ -49,8 +49,7 @@ bool Waiting::drop_spent(Strand& strand) {
 
 bool Waiting::has_finished_candidate(Strand& strand) {
   const Choice& choice = choices_[strand.rank()];
-  if (choice.uses_index())
-    return finished_.oldest(mpi_.strands.id_of(strand), strand.pending, choice.set) != none<RequestId>;
+  if (choice.uses_index()) return finished_.oldest(strand.id, strand.pending, choice.set) != none<RequestId>;
   return std::ranges::any_of(candidates_of(strand), [this](RequestId id) { return mpi_.messages[id].done; });
 }
 
@@ -89,7 +88,7 @@ void Waiting::complete_among_any(RequestId id, Request& request) {
   const bool is_in_set = request.is_indexed() && finished_.note(id, choice.set);
   const bool ends_wait = request.awaited != Request::Awaited::indexed || (choice.blocks && is_in_set);
   if (mpi_.observers.any()) tell_completion(id, ends_wait);
-  if (ends_wait) mpi_.strands.unblock(request.owner, mpi_.strands[request.owner]);
+  if (ends_wait) mpi_.strands.unblock(mpi_.strands[request.owner]);
 }
 
 bool Waiting::is_waited_for(const Request& request) const {
@@ -126,7 +125,7 @@ Turn Waiting::choose_finished(Strand& strand) {
   choice.blocks = false;
   const bool just_one = choice.kind == ActionKind::wait_any || choice.kind == ActionKind::test_any;
   if (choice.uses_index()) {
-    const auto oldest = [&] { return finished_.oldest(mpi_.strands.id_of(strand), strand.pending, choice.set); };
+    const auto oldest = [&] { return finished_.oldest(strand.id, strand.pending, choice.set); };
     for (RequestId id = oldest(); id != none<RequestId>; id = just_one ? none<RequestId> : oldest())
       await_pending(strand, id);
     return Turn::goes_on;
@@ -163,7 +162,7 @@ Turn Waiting::conclude_test(Strand& strand) {
   if (succeeds) {
     choose_finished(strand);
     if (lone != none<RequestId>) {
-      const RequestId place = mpi_.messages.make_request(mpi_.strands.id_of(strand), Request::Kind::spent);
+      const RequestId place = mpi_.messages.make_request(strand.id, Request::Kind::spent);
       pending_.add(strand.pending, place, choice.slot, claimed);
       has_spent_[strand.rank()] = true;
     }

@@ -104,7 +104,7 @@ inline void Waiting::add_finished(Strand& strand, RequestId id) {
   if (mpi_.observers.any()) tell_completion(id, request.awaited == Request::Awaited::among_all);
   if (request.awaited == Request::Awaited::no) return;
   Strand& strand = mpi_.strands[request.owner];
-  mpi_.strands.unblock(request.owner, strand);
+  mpi_.strands.unblock(strand);
   add_finished(strand, id);
 }
 
