@@ -14,6 +14,7 @@ template <class T>
 class Buffer {
  public:
   bool empty() const { return size_ == 0; }
+  bool is_full() const { return size_ == capacity_; }
   std::uint32_t size() const { return size_; }
   T* begin() const { return items_.get(); }
   T* end() const { return items_.get() + size_; }
@@ -26,6 +27,7 @@ class Buffer {
     return end();
   }
   void end_at(const T* end) { size_ = static_cast<std::uint32_t>(end - begin()); }
+  void resize_in_room(std::uint32_t size) { size_ = size; }
 
   void push(const T& item) {
     *room_for(1) = item;

@@ -6,7 +6,7 @@
 namespace mpr {
 
 void Engine::end_timers(Seconds limit) {
-  while (timers_.next_time() < limit) due_timers_.push(pop_timer(limit));
+  while (timers_.next_time() < limit) due_timers_.push(timers_.pop(now_));
   // The wheel gives those of one time from the last to the first.
   for (const auto& [due, item] : due_timers_ | std::views::reverse) {
     if (item.ending == FixedActivity::Ending::flows) {
@@ -24,7 +24,8 @@ void Engine::end_timers(Seconds limit) {
 }
 
 void Engine::play_timelines(Seconds limit) {
-  timelines_.play_until(limit, [this](const Timeline& timeline, Timeline::Point point) { return apply(timeline, point); });
+  timelines_.play_until(limit,
+                        [this](const Timeline& timeline, Timeline::Point point) { return apply(timeline, point); });
 }
 
 /// Returns whether the timeline is to play on.

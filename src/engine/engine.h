@@ -46,7 +46,8 @@ class Engine {
   }
   /// Moves the clock to `time`, which is what `settle` gave, or 0. Throws ReplayFailure if a link fails.
   /// Calls `listener.clock_advanced()`; then `wake(token)` for each sleep and computation that ends, `deliver(token)`
-  /// for each transfer, and `fail(timeline)` for each host that goes down. Ends are in order of due time, then of start.
+  /// for each transfer, and `fail(timeline)` for each host that goes down. Ends are in order of due time, then of
+  /// start.
   template <class Listener>
   void advance(Seconds time, Listener& listener);
 
@@ -66,9 +67,6 @@ class Engine {
   Activity begin(std::uint32_t token) {
     ++activity_count_;
     return {token, next_serial_++};
-  }
-  Timers::Timer pop_timer(Seconds limit) {
-    return timers_.pop(now_, limit, [this](const Timers::Timer& timer) { due_timers_.push(timer); });
   }
   void let_flow(const FixedActivity& transfer) { network_.signal(transfer.rest, transfer.activity); }
   void end_timers(Seconds limit);
@@ -106,9 +104,9 @@ template <class Listener>
   timelines_.pass_to(limit);
 
   if (timers_.next_time() < limit) {
-    const Timers::Timer timer = pop_timer(limit);
+    const Timers::Timer& timer = timers_.pop(now_);
     // Most instants of a real program are those of one timer.
-    if (std::min(next_untimed_, timers_.next_time()) >= limit && due_timers_.empty()) [[likely]] {
+    if (std::min(next_untimed_, timers_.next_time()) >= limit) [[likely]] {
       listener.clock_advanced();
       if (timer.item.ending == FixedActivity::Ending::flows) return let_flow(timer.item);
       --activity_count_;

@@ -21,39 +21,42 @@ double first_reading(const share::Group& group) {
 void FairShare::reserve_resources(std::size_t count) {
   resources_.reserve(count);
   place_in_row_.reserve(count);
-  users_.reserve_table(count * (1 + first_users));
 }
 
 ResourceId FairShare::add_resource(double capacity) {
-  const ResourceId id =
-      resources_.add({.room = capacity, .alarm_below = -capacity * share::rounding, .capacity = capacity});
-  users_.place(resources_[id].users, 1);
+  const auto id = static_cast<ResourceId>(resources_.size());
+  resources_.push_back({.room = capacity, .alarm_below = -capacity * share::rounding, .capacity = capacity});
   place_in_row_.push_back(0);
+  if (tolerance_ > 0) allowances_.emplace_back();
   alarmed_.room_for(index_of(id) + 2 - alarmed_.size());
   return id;
+}
+
+std::unordered_set<const double*> FairShare::weights_in_use() const {
+  std::unordered_set<const double*> used;
+  for (std::uint32_t index = 0; index < flows_.extent(); ++index) {
+    if (exists(FlowId{index})) used.insert(flows_[FlowId{index}].weights);
+  }
+  return used;
 }
 
 FlowId FairShare::prepare(const Uses& uses, Terms terms, double work, Activity activity) {
   const FlowId id = flows_.take();
   if (index_of(id) == homes_.size()) {
     homes_.push_back(no_group);
-    details_.emplace_back();
+    positions_.emplace_back();
   }
   Flow& flow = flows_[id];
-  const auto hop_count = static_cast<std::uint32_t>(uses.resources.size());
-  hops_.reserve(flow.hops, hop_count);
-  flow.hops.size = hop_count;
+  hops_.resize(flow.hops, static_cast<std::uint32_t>(uses.resources.size()));
   flow.cap = terms.cap * terms.penalty;
+  flow.scale = 1 / terms.penalty;
+  flow.weights = uses.weights;
   flow.work = work * terms.penalty;
+  flow.whole_work = static_cast<float>(flow.work);
   flow.activity = activity;
   flow.state = Flow::State::prepared;
-  details_[id] = {.penalty = terms.penalty, .whole_work = static_cast<float>(flow.work)};
-  const double per_penalty = 1 / terms.penalty;
-  Hop* const hops = hops_[flow.hops].data();
-  for (std::size_t hop = 0; hop < hop_count; ++hop) {
-    hops[hop].weight = uses.weights[hop] * per_penalty;
-    hops[hop].resource = uses.resources[hop];
-  }
+  Hop* hop = hops_[flow.hops].data();
+  for (const ResourceId resource : uses.resources) hop++->resource = resource;
   return id;
 }
 
@@ -63,7 +66,7 @@ FlowId FairShare::start(FlowId id) {
   const bool may_have_twin = !hops.empty() && is_crowded(hops.front().resource) && bundles_twins_;
   const FlowId twin = may_have_twin ? find_twin(id) : id;
   twin == id ? run(id) : add_twin(twin, id);
-  if (tolerance_ > 0) note_start(twin);
+  if (tolerance_ > 0) review_waits_on_path(twin, true);
   return twin;
 }
 
@@ -82,9 +85,10 @@ void FairShare::unsettle(FlowId id) {
 
 /// A flow at its cap is held back by the resources that it fills alone.
 [[gnu::noinline]] void FairShare::count_as_capped(const Flow& flow, int change) {
-  for (const Hop& hop : hops_[flow.hops]) {
-    const bool fills = hop.weight * flow.cap >= resources_[hop.resource].capacity * (1 - share::rounding);
-    if (fills) bottlenecks_.count(hop.resource, change, now_);
+  for (std::uint32_t hop = 0; hop < flow.hops.size; ++hop) {
+    const ResourceId resource = hops_[flow.hops][hop].resource;
+    const bool fills = flow.weight_at(hop) * flow.cap >= resources_[resource].capacity * (1 - share::rounding);
+    if (fills) bottlenecks_.count(resource, change, now_);
   }
 }
 
@@ -93,14 +97,14 @@ void FairShare::change_terms(FlowId id, Terms terms) {
   assert(!bundles_twins_);
   const bool running = is_running(id);
   if (running) stop(id);
-  const double ratio = terms.penalty / std::exchange(details_[id].penalty, terms.penalty);
-  for (Hop& hop : hops_[flow.hops]) hop.weight /= ratio;
+  const double ratio = flow.scale / (1 / terms.penalty);
+  flow.scale = 1 / terms.penalty;
   flow.work *= ratio;
   flow.cap = terms.cap * terms.penalty;
-  details_[id].whole_work *= static_cast<float>(ratio);
+  flow.whole_work *= static_cast<float>(ratio);
   if (!running) return;
   run(id);
-  if (tolerance_ > 0) note_start(id);
+  if (tolerance_ > 0) review_waits_on_path(id, false);
 }
 
 void FairShare::change_capacity(ResourceId id, double capacity) {
@@ -108,38 +112,38 @@ void FairShare::change_capacity(ResourceId id, double capacity) {
   for (const FlowId flow : running) stop(flow);
   Resource& resource = resources_[id];
   resource.room = resource.capacity = capacity;
-  if (std::exchange(resource.clean, 0) == 1) alarmed_.push(id);
+  alarm_if_clean(id, resource);
   changed_ = true;
   for (const FlowId flow : running) run(flow);
 }
 
 std::vector<FlowId> FairShare::users_of(ResourceId id) const {
   std::vector<FlowId> flows;
-  for (const share::User& user : users_[resources_[id].users]) flows.push_back(user.flow);
+  for (const share::User& user : resources_[id].users) flows.push_back(user.flow);
   return flows;
 }
 
 double FairShare::work_left(FlowId id) const {
   const Flow& flow = flows_[id];
   const Group& group = groups_[homes_[id]];
-  if (flow.state == Flow::State::member) return group.members[flow.position].key - group.clock_at(now_);
-  return flow.state == Flow::State::capped ? (capped_[flow.position].key - now_) * flow.cap : flow.work;
+  if (flow.state == Flow::State::member) return group.members[positions_[id]].key - group.clock_at(now_);
+  return flow.state == Flow::State::capped ? (capped_[positions_[id]].key - now_) * flow.cap : flow.work;
 }
 
 void FairShare::end_flows_before(Seconds limit, Buffer<Completion>& ended) {
+  changed_ = true;
   due_.clear();
   capped_.visit_below(limit, [this](const auto& node) { due_.push({node.key, node.item}); });
   groups_by_due_.visit_before(limit, [&](GroupId id) { list_due_members(groups_[id], limit); });
   const bool any_bundles = bundles_.in_use() > 0;
   for (const DueFlow& due : due_) {
-    const Seconds duration = tolerance_ > 0 ? std::min(now_, duration_of(due.id)) : 0;
     const bool is_bundle = flows_[due.id].is_bundle;
     if (!is_bundle) ended.push({due.due, flows_[due.id].activity});
     if (!is_bundle || !end_twins(due, limit, ended)) {
       stop(due.id);
       release(due.id);
     }
-    if (tolerance_ > 0) set_deadlines(due.id, duration);
+    if (tolerance_ > 0) review_waits_on_path(due.id, true);
     if (lists_changes_) changed_flows_.push(due.id);
   }
   if (!any_bundles) return;
@@ -177,7 +181,7 @@ void FairShare::update_due_times() {
   for (const GroupId id : stale_) {
     Group& group = groups_[id];
     group.stale = false;
-    group.first_end = first_reading(group);
+    if (group.first_end == Group::not_known) group.first_end = first_reading(group);
     groups_by_due_.set(id, group.time_of(group.first_end));
     if (group.large && group.row.is_mostly_changes()) group.row.merge(place_in_row_);
     if (!lists_changes_) continue;

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -37,7 +38,7 @@ class FairShare {
   /// The resources that a flow uses, each once, and the load that a unit of its share puts on each.
   struct Uses {
     std::span<const ResourceId> resources;
-    const double* weights;
+    const double* weights;  ///< They must outlast the flow. Twins have the same address here.
   };
 
   /// Shares rise in inverse proportion to `penalty`, up to `cap`, which is finite. It is fastest if no flow
@@ -57,10 +58,16 @@ class FairShare {
     /// From this many flows a resource is *crowded*. Only there are twins sought, and may repairs wait.
     std::uint32_t crowd = 64;
     bool bundles_twins = true;  ///< Must be off if terms or capacities will change.
+    /// No repair waits until `crowded_effort` is this, after about a tenth of a second: a shorter run has little to
+    /// gain.
+    std::uint64_t exact_effort = 1 << 24;
   };
 
   explicit FairShare(const Options& options)
-      : tolerance_(options.tolerance), crowd_(options.crowd), bundles_twins_(options.bundles_twins) {
+      : tolerance_(options.tolerance),
+        exact_effort_(options.exact_effort),
+        crowd_(options.crowd),
+        bundles_twins_(options.bundles_twins) {
     groups_.take();
   }
 
@@ -80,13 +87,18 @@ class FairShare {
   void change_capacity(ResourceId id, double capacity);
 
   /// Brings all shares up to date with the changes so far, and returns the time of the next event.
-  Seconds settle() { return tolerance_ > 0 ? settle_within_tolerance() : settle_exactly(); }
+  Seconds settle() {
+    if (changed_) [[unlikely]]
+      tolerance_ > 0 ? settle_within_tolerance() : settle_exactly();
+    return next_time_;
+  }
 
   /// Moves on to `now`, which is no later than that. Shares must be settled.
   void pass_to(Seconds now) { now_ = now; }
-  /// Adds what is due before `limit` to `ended`. Returns the flows that have ended, and the bundles that have lost twins.
+  /// Adds what is due before `limit` to `ended`. Returns the flows that have ended, and the bundles that have lost
+  /// twins.
   std::span<const DueFlow> end_before(Seconds limit, Buffer<Completion>& ended) {
-    if (next_due_ >= limit) return {};
+    if (next_time_ >= limit) return {};
     end_flows_before(limit, ended);
     return due_;
   }
@@ -94,14 +106,17 @@ class FairShare {
   /// Started or not.
   std::size_t flow_count() const { return flows_.in_use(); }
 
+  /// Those of the flows that exist.
+  std::unordered_set<const double*> weights_in_use() const;
+
   /// The started flows that use the resource.
   std::vector<FlowId> users_of(ResourceId id) const;
   bool exists(FlowId id) const { return flows_[id].state != Flow::State::unused; }
   bool is_running(FlowId id) const { return flows_[id].state > Flow::State::prepared; }
   /// For a bundle, that of one twin.
-  double share_of(FlowId id) const { return is_running(id) ? level_of(id) / details_[id].penalty : 0; }
+  double share_of(FlowId id) const { return is_running(id) ? level_of(id) * scale_of_one(flows_[id]) : 0; }
   std::uint32_t twins_in(FlowId id) const {
-    return flows_[id].is_bundle ? bundles_[details_[id].bundle].twins.size() : 1;
+    return flows_[id].is_bundle ? bundles_[flows_[id].bundle()].twins.size() : 1;
   }
 
   /// From now on `changed_flows` gains every flow whose share or twins may have changed. The caller empties it.
@@ -131,12 +146,10 @@ class FairShare {
   using Resource = share::Resource;
   using enum GroupId;
 
-  /// How far above its level a flow's ceiling is set. More means fewer changes of ceiling, but more watched resources.
+  /// How far above its level a group's ceiling is set. More means fewer changes of ceiling, but more watched resources.
   static constexpr double headroom = 1.2;
   /// How far above its level a ceiling may stay before it is lowered.
   static constexpr double slack = 1.7;
-  /// The room that a resource's users get when the first comes. A list that moves leaves its place unused.
-  static constexpr std::uint32_t first_users = 2 * cache_line / sizeof(share::User);
 
   /// A flow that may be running faster than the resource that is being shared out allows.
   struct CompetingFlow {
@@ -149,13 +162,11 @@ class FairShare {
   void unsettle(FlowId id);
   void settle_at_cap(FlowId id);
   void count_as_capped(const Flow& flow, int change);
-  Seconds settle_exactly() {
-    if (std::exchange(changed_, false)) {
-      if (!alarmed_.empty()) repair();
-      next_due_ = std::min(capped_.top_key(), groups_by_due_.earliest());
-      assert(passes_spot_check());
-    }
-    return next_due_;
+  void settle_exactly() {
+    changed_ = false;
+    if (!alarmed_.empty()) repair();
+    next_time_ = std::min(capped_.top_key(), groups_by_due_.earliest());
+    assert(passes_spot_check());
   }
   void end_flows_before(Seconds limit, Buffer<Completion>& ended);
   void release(FlowId id) {
@@ -163,41 +174,54 @@ class FairShare {
     flows_.release(id);
   }
   double work_left(FlowId id) const;
-  bool is_crowded(ResourceId id) const { return resources_[id].users.size >= crowd_; }
+  bool is_crowded(ResourceId id) const { return resources_[id].users.size() >= crowd_; }
   void list_due_members(const Group& group, Seconds limit);
   void mark_stale(GroupId id) {
     if (!std::exchange(groups_[id].stale, true)) stale_.push(id);
   }
   void update_due_times();
   double level_of(FlowId id) const { return std::min(flows_[id].cap, groups_[homes_[id]].level); }
-  void prefetch_hops(const Flow& flow) const {
-    const Hop* const hops = hops_.data() + flow.hops.first;
-    prefetch(hops);
-    prefetch(hops + flow.hops.size / 2);
+  double weight_of(const share::User& user) const {
+    return flows_[user.flow].weight_at(user.hop - flows_[user.flow].hops.first);
   }
+  void prefetch_hops(const Flow& flow) const { prefetch(hops_.data() + flow.hops.first); }
   auto track_flows() {
-    return [flows = &flows_[FlowId{}]](FlowId id, std::uint32_t position) { flows[index_of(id)].position = position; };
+    return [all = positions_.data()](FlowId id, std::uint32_t position) { all[index_of(id)] = position; };
   }
 
   // fair_share_loads.cpp: the loads on resources, and the rows of groups.
+  /// `alarmed_` has room for all resources, and one more.
+  void alarm(ResourceId id, Resource& resource) {
+    resource.alarm_below = -unbounded;
+    *alarmed_.end() = id;
+    alarmed_.resize_in_room(alarmed_.size() + 1);
+  }
+  void alarm_if_clean(ResourceId id, Resource& resource) {
+    *alarmed_.end() = id;
+    alarmed_.resize_in_room(alarmed_.size() + (resource.is_dirty() ? 0 : 1));
+    resource.alarm_below = -unbounded;
+  }
   class Loads;
-  template <class Visit>
-  void for_hops(const Flow& flow, bool watched, Visit visit);
-  void add_to_row(Group& group, const Flow& flow, std::int32_t sign);
-  void set_ceiling(Loads& loads, Flow& flow, double level);
-  void enrol(FlowId id);
-  void join(FlowId id, GroupId home, std::uint32_t hop);
-  double leave(FlowId id);
+  class RowChange;
+  void add_to_row(Group& group, const Flow& flow, double scale, std::int32_t sign);
+  bool enrol(FlowId id, std::uint32_t& home_hop);
+  void make_room_for_user(FlowId id, std::uint32_t hops_enrolled);
+  Group& leave(FlowId id);
+  void enter(FlowId id, Group& from, double before, GroupId home, std::uint32_t hop);
   void run(FlowId id);
   void stop(FlowId id);
   void reweigh(FlowId id, const share::Bundle& bundle);
   void move(FlowId id, GroupId home, std::uint32_t hop);
   void spread_level(Group& group, double level);
-  void adjust_ceilings(Group& group);
-  void set_watched(ResourceId id, bool watched);
+  void spread_by_row(Group& group, double rise);
+  void set_ceiling(Group& group, double ceiling);
+  void review_row(Group& group);
+  void recount(ResourceId id, bool watched);
 
   // fair_share_repair.cpp: restoring fairness.
   void repair();
+  ResourceId take_lowest_alarmed();
+  ResourceId take_lowest_queued();
   void triage(ResourceId id);
   void repair(ResourceId id);
   void mark_clean(ResourceId id);
@@ -213,24 +237,23 @@ class FairShare {
   // fair_share_bundles.cpp: twins as one flow.
   FlowId find_twin(FlowId id);
   bool is_running_twin(FlowId candidate, FlowId id) const;
+  double scale_of_one(const Flow& flow) const {
+    return flow.is_bundle ? bundles_[flow.bundle()].twin_scale : flow.scale;
+  }
   void add_twin(FlowId id, FlowId twin);
   void make_bundle(FlowId id);
   share::Bundle& bundle_now(FlowId id);
   bool end_twins(const DueFlow& due, Seconds limit, Buffer<Completion>& ended);
 
   // fair_share_tolerance.cpp: repairs that wait.
-  void note_start(FlowId id) {
-    if (homes_[id] != no_group) mark_stale(homes_[id]);
-    started_.push(id);
-  }
   bool put_off(ResourceId id);
-  /// At its present level.
-  Seconds duration_of(FlowId id) const { return details_[id].whole_work / level_of(id); }
-  void set_deadlines(FlowId id, Seconds duration);
-  void set_deadline(ResourceId id, Seconds deadline);
-  void hasten_after_rise(const Group& group, double rise);
+  void review_waits_on_path(FlowId id, bool grants);
+  void review_waits_after_rise(const Group& group);
+  void review_wait(ResourceId id);
+  void end_wait(ResourceId id);
+  double error_rate(const Resource& resource) const;
   bool alarm_overdue();
-  Seconds settle_within_tolerance();
+  void settle_within_tolerance();
 
   // fair_share_invariants.cpp
   std::string_view broken_invariant_of(ResourceId id) const;
@@ -238,36 +261,37 @@ class FairShare {
   bool passes_spot_check();
 
   double tolerance_;
+  std::uint64_t exact_effort_;
   std::uint32_t crowd_;
   bool bundles_twins_;
   bool lists_changes_ = false;
 
   Seconds now_ = 0;
-  Seconds next_due_ = unbounded;
+  Seconds next_time_ = unbounded;
   bool changed_ = false;  ///< Since shares were last settled.
   double margin_ = share::rounding;
   std::uint64_t crowded_effort_ = 0;
   std::uint64_t flows_started_ = 0;
   std::uint64_t widened_repairs_ = 0;
   std::size_t settles_until_check_ = 0;
+  std::size_t waiting_count_ = 0;
   IdTable<ResourceId, Resource> resources_;
   Pool<FlowId, Flow> flows_;
   /// The group that each flow is in. Apart from `flows_`, so that going through the thousands of
   /// users of a link in an all-to-all stays within the cache.
   IdTable<FlowId, GroupId> homes_;
-  IdTable<FlowId, share::FlowDetails> details_;
+  IdTable<FlowId, std::uint32_t> positions_;  ///< Among the members of its group, or the capped flows.
   Pool<share::BundleId, share::Bundle> bundles_;
   share::TwinIndex twins_;
   Pool<GroupId, Group> groups_;
   ShortLists<Hop> hops_;
-  ShortLists<share::User> users_;
   Heap<FlowId> capped_;  ///< By due time.
   TournamentTree<GroupId> groups_by_due_;
 
   Buffer<ResourceId> alarmed_;  ///< Dirty, and not yet in `to_repair_`.
   Heap<ResourceId> to_repair_;
-  TournamentTree<ResourceId> deadlines_;  ///< Of the repairs that may wait.
-  Buffer<FlowId> started_;                ///< Under a tolerance, since shares were last settled.
+  TournamentTree<ResourceId> deadlines_;               ///< Of the repairs that may wait.
+  IdVector<ResourceId, share::Allowance> allowances_;  ///< Empty without a tolerance.
   Buffer<FlowId> unsettled_;
   Buffer<GroupId> stale_;
   BottleneckClock bottlenecks_;
@@ -278,6 +302,7 @@ class FairShare {
   Buffer<CompetingFlow> competing_;
   Buffer<FlowId> movers_;
   Buffer<ResourceId> overdue_;
+  Buffer<ResourceId> ample_;
   std::vector<std::uint32_t> place_in_row_;
 };
 

@@ -9,10 +9,10 @@
 namespace mpr {
 namespace {
 
-std::uint32_t hash_of_twins(std::span<const share::Hop> hops, double cap) {
+std::uint32_t hash_of_twins(std::span<const share::Hop> hops, const share::Flow& flow) {
   constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
   // The two ways between hosts cross the same links, and differ in their weights.
-  std::uint64_t hash = std::bit_cast<std::uint64_t>(cap + hops.front().weight * cap);
+  std::uint64_t hash = std::bit_cast<std::uint64_t>(flow.cap + flow.weight_at(0) * flow.cap);
   for (const share::Hop& hop : hops) hash = std::rotl(hash, 23) + index_of(hop.resource);
   hash *= golden_ratio;
   return static_cast<std::uint32_t>((hash ^ hash >> 32) * golden_ratio >> 32);
@@ -22,7 +22,7 @@ std::uint32_t hash_of_twins(std::span<const share::Hop> hops, double cap) {
 
 /// A running twin of the prepared flow, or else the flow itself.
 FlowId FairShare::find_twin(FlowId id) {
-  FlowId& latest = twins_.find_or_add(hash_of_twins(hops_[flows_[id].hops], flows_[id].cap), id);
+  FlowId& latest = twins_.find_or_add(hash_of_twins(hops_[flows_[id].hops], flows_[id]), id);
   if (latest != id && !is_running_twin(latest, id)) latest = id;
   return latest;
 }
@@ -31,14 +31,8 @@ bool FairShare::is_running_twin(FlowId candidate, FlowId id) const {
   const Flow& other = flows_[candidate];
   const Flow& flow = flows_[id];
   if (!is_running(candidate) || other.cap != flow.cap || other.hops.size != flow.hops.size) return false;
-  if (details_[candidate].penalty != details_[id].penalty) return false;
-  const std::span others = hops_[other.hops];
-  const std::span hops = hops_[flow.hops];
-  for (std::size_t hop = 0; hop < hops.size(); ++hop) {
-    const double weight = other.is_bundle ? bundles_[details_[candidate].bundle].weights[hop] : others[hop].weight;
-    if (others[hop].resource != hops[hop].resource || weight != hops[hop].weight) return false;
-  }
-  return true;
+  return scale_of_one(other) == flow.scale && other.weights == flow.weights &&
+         std::ranges::equal(hops_[other.hops], hops_[flow.hops], {}, &Hop::resource, &Hop::resource);
 }
 
 /// The running flow takes on the prepared one, whose id is given up.
@@ -46,7 +40,7 @@ void FairShare::add_twin(FlowId id, FlowId twin) {
   if (!flows_[id].is_bundle) make_bundle(id);
   share::Bundle& bundle = bundle_now(id);
   bundle.twins.push(bundle.clock + flows_[twin].work, flows_[twin].activity);
-  details_[id].whole_work = std::min(details_[id].whole_work, details_[twin].whole_work);
+  flows_[id].whole_work = std::min(flows_[id].whole_work, flows_[twin].whole_work);
   release(twin);
   reweigh(id, bundle);
 }
@@ -54,18 +48,19 @@ void FairShare::add_twin(FlowId id, FlowId twin) {
 void FairShare::make_bundle(FlowId id) {
   Flow& flow = flows_[id];
   flow.is_bundle = true;
-  share::Bundle& bundle = bundles_[details_[id].bundle = bundles_.take()];
+  const share::BundleId record = bundles_.take();
+  share::Bundle& bundle = bundles_[record];
   bundle.clock = 0;
   bundle.clock_time = now_;
   bundle.twins.push(work_left(id), flow.activity);
-  bundle.weights.clear();
-  for (const Hop& hop : hops_[flow.hops]) bundle.weights.push_back(hop.weight);
+  bundle.twin_scale = flow.scale;
+  flow.activity.token = index_of(record);
   twins_.make_room_for(bundles_.in_use());
 }
 
 /// The clock is read once an instant, so that twins which start together end together, to the last bit.
 share::Bundle& FairShare::bundle_now(FlowId id) {
-  share::Bundle& bundle = bundles_[details_[id].bundle];
+  share::Bundle& bundle = bundles_[flows_[id].bundle()];
   if (std::exchange(bundle.clock_time, now_) != now_) bundle.clock = bundle.twins.top_key() - work_left(id);
   return bundle;
 }
@@ -86,7 +81,7 @@ bool FairShare::end_twins(const DueFlow& due, Seconds limit, Buffer<Completion>&
     return true;
   }
   flows_[due.id].is_bundle = false;
-  bundles_.release(details_[due.id].bundle);
+  bundles_.release(flows_[due.id].bundle());
   return false;
 }
 

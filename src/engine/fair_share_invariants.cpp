@@ -9,12 +9,8 @@
 #include "engine/fair_share.h"
 
 namespace mpr {
-namespace {
 
-/// Rooms are kept up by additions, whose rounding errors pile up until the next recount.
-constexpr double drift = 1e-9;
-
-}  // namespace
+using share::drift;
 
 std::string FairShare::broken_invariant() const {
   if (widened_repairs_ > 0) return "a repair did not converge";
@@ -37,20 +33,22 @@ std::string_view FairShare::broken_invariant_of(ResourceId id) const {
   double counted = 0;
   double highest = 0;
   double home_weight = 0;
-  for (const share::User& user : users_[resource.users]) {
+  for (const share::User& user : resource.users) {
     const Hop& hop = hops_.data()[user.hop];
-    if (hop.resource != id || &users_[resource.users][hop.position] != &user) return "lists a user that is elsewhere";
+    if (hop.resource != id || &resource.users[hop.position] != &user) return "lists a user that is elsewhere";
     const double level = level_of(user.flow);
-    load += hop.weight * level;
+    const double weight = weight_of(user);
+    load += weight * level;
     if (has_group && homes_[user.flow] == resource.group) {
-      home_weight += hop.weight;
+      home_weight += weight;
     } else {
-      counted += hop.weight * (resource.watched ? level : flows_[user.flow].ceiling);
+      counted +=
+          weight * (resource.watched ? level : std::min(flows_[user.flow].cap, groups_[homes_[user.flow]].ceiling));
       highest = std::max(highest, level);
     }
   }
   const double margin = resource.capacity * drift;
-  if (resource.clean != 1) return "is still dirty";
+  if (resource.is_dirty()) return "is still dirty";
   if (std::abs(resource.capacity - counted - resource.room) > margin) return "has miscounted its room";
   if (!resource.watched && (has_group || resource.room < -margin)) return "should be watched";
   if (load > resource.capacity + margin) return "is overloaded";
@@ -63,21 +61,18 @@ std::string_view FairShare::broken_invariant_of(ResourceId id) const {
 std::string_view FairShare::broken_invariant_of(FlowId id) const {
   const Flow& flow = flows_[id];
   if (!is_running(id)) return {};
-  if (flow.is_bundle) {
-    const auto weight_of_all = [&](double weight) { return weight * twins_in(id); };
-    if (!std::ranges::equal(hops_[flow.hops], bundles_[details_[id].bundle].weights, {}, &Hop::weight, weight_of_all))
-      return "does not weigh as much as its twins";
-  }
-  if (level_of(id) > flow.ceiling * (1 + drift)) return "runs above its ceiling";
+  if (flow.scale != scale_of_one(flow) * twins_in(id)) return "does not weigh as much as its twins";
   if (flow.state == Flow::State::capped) {
-    return homes_[id] == no_group && capped_[flow.position].item == id ? "" : "is not among the capped flows";
+    return homes_[id] == no_group && capped_[positions_[id]].item == id ? "" : "is not among the capped flows";
   }
   if (flow.state != Flow::State::member) return "is unsettled";
   const Group& group = groups_[homes_[id]];
   if (resources_[hops_[flow.hops][flow.home_hop].resource].group != homes_[id]) return "is in another's group";
-  if (group.members[flow.position].item != id) return "is not among the members of its group";
+  if (group.members[positions_[id]].item != id) return "is not among the members of its group";
+  if (group.level > group.ceiling) return "runs above its ceiling";
+  if (group.lowest_cap > flow.cap) return "has a cap that its group does not know";
   if (group.level > flow.cap * (1 + drift)) return "is counted above its cap";
-  return group.members[flow.position].key < group.first_end ? "would end before its group is due" : "";
+  return group.members[positions_[id]].key < group.first_end ? "would end before its group is due" : "";
 }
 
 /// A large system is checked less often, so that the checks cost each change a constant.

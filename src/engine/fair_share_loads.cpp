@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cassert>
 
 #include "engine/fair_share.h"
@@ -14,306 +13,306 @@ using share::User;
 namespace {
 
 /// From this size a group keeps a heap and a row. Below it, going through the members is cheaper than keeping those.
-constexpr std::size_t members_of_a_large_group = 12;
+constexpr std::size_t members_of_a_large_group = 16;
 
-constexpr std::uint32_t hops_in_mask = 32;
-
-std::uint32_t bit_of(std::uint32_t hop) { return 1U << hop % hops_in_mask; }
+/// After so many changes of level, a large group looks for resources that it need no longer tell.
+constexpr std::uint32_t levels_between_reviews = 8;
 
 }  // namespace
 
-/// Changes the loads on resources, and lists those that this makes dirty. Which they are cannot be predicted, so no
-/// branch depends on it.
+/// Changes the loads on resources, and lists those that this makes dirty.
 class FairShare::Loads {
  public:
-  /// `alarmed_` has room for all resources, and one more.
-  explicit Loads(FairShare& shares)
-      : alarmed_(shares.alarmed_), end_(alarmed_.end()), resources_(shares.resources_.data()) {}
-  Loads(const Loads&) = delete;
-  Loads& operator=(const Loads&) = delete;
-  ~Loads() { alarmed_.end_at(end_); }
+  /// For flows that now run at `level`.
+  Loads(FairShare& shares, double level) : shares_(shares), resources_(shares.resources_.data()), level_(level) {}
 
   Resource& operator[](ResourceId id) const { return resources_[index_of(id)]; }
 
-  bool all_clean() const { return end_ == alarmed_.begin(); }
-
-  void add(ResourceId id, double load) {
+  [[gnu::always_inline]] void add(ResourceId id, double load) const {
     Resource& resource = (*this)[id];
-    resource.room -= load;
-    alarm_if(resource.room < resource.alarm_below, id);
-  }
-  /// For flows that now run at `level`.
-  void add(ResourceId id, double load, double level) {
-    (*this)[id].highest_foreign = std::max((*this)[id].highest_foreign, level);
-    add(id, load);
-  }
-  void remove(ResourceId id, double load) {
-    Resource& resource = (*this)[id];
-    resource.room += load;
-    alarm_if(resource.room > resource.alarm_above, id);
+    resource.highest_foreign = resource.highest_foreign > level_ ? resource.highest_foreign : level_;
+    if ((resource.room -= load) < resource.alarm_below) [[unlikely]]
+      shares_.alarm(id, resource);
   }
 
  private:
-  void alarm_if(bool condition, ResourceId id) {
-    const std::uint32_t raises = (*this)[id].clean & static_cast<std::uint32_t>(condition);
-    (*this)[id].clean -= raises;
-    *end_ = id;
-    end_ += raises;
-  }
-
-  Buffer<ResourceId>& alarmed_;
-  ResourceId* end_;
+  FairShare& shares_;
   Resource* resources_;
+  double level_;
 };
 
-/// Visits the flow's hops on watched resources, or those on the others; but never that on its home.
-template <class Visit>
-[[gnu::always_inline]] inline void FairShare::for_hops(const Flow& flow, bool watched, Visit visit) {
-  const std::span hops = hops_[flow.hops];
-  if (hops.size() <= hops_in_mask) [[likely]] {
-    for (std::uint64_t bits = watched ? flow.watched : flow.unwatched; bits != 0; bits &= bits - 1)
-      visit(hops[static_cast<unsigned>(std::countr_zero(bits))]);
-    return;
+/// Adds a flow's hops to the row of a large group, or with a sign of -1 takes them out.
+class FairShare::RowChange {
+ public:
+  RowChange(Group& group, const Flow& flow, double scale, std::int32_t sign)
+      : changes_(group.row.changes()),
+        end_(changes_.room_for(flow.hops.size)),
+        scale_(sign * scale),
+        home_(group.home),
+        sign_(sign) {}
+  RowChange(const RowChange&) = delete;
+  RowChange& operator=(const RowChange&) = delete;
+  ~RowChange() { changes_.end_at(end_); }
+
+  void add(ResourceId id, const Resource& resource, double weight) {
+    *end_ = {weight * scale_, id, sign_};
+    end_ += resource.watched & (id != home_);
   }
-  for (std::uint32_t hop = 0; hop < hops.size(); ++hop) {
-    if (resources_[hops[hop].resource].watched == watched && hop != flow.home_hop) visit(hops[hop]);
-  }
-}
 
-/// Adds a member's hops to the row, or with a sign of -1 takes them out.
-inline void FairShare::add_to_row(Group& group, const Flow& flow, std::int32_t sign) {
-  auto* end = group.row.changes().room_for(flow.hops.size);
-  for_hops(flow, true, [&](const Hop& hop) { *end++ = {sign * hop.weight, hop.resource, sign}; });
-  group.row.changes().end_at(end);
-}
+ private:
+  Buffer<share::Row::Entry>& changes_;
+  share::Row::Entry* end_;
+  double scale_;
+  ResourceId home_;
+  std::int32_t sign_;
+};
 
-[[gnu::always_inline]] inline void FairShare::set_ceiling(Loads& loads, Flow& flow, double level) {
-  const double ceiling = std::min(flow.cap, level * headroom);
-  const double rise = ceiling - std::exchange(flow.ceiling, ceiling);
-  for_hops(flow, false, [&](const Hop& hop) { loads.add(hop.resource, hop.weight * rise); });
-}
-
-/// Makes the flow a member of the group at one of its hops. The room there must not count it.
-[[gnu::always_inline]] inline void FairShare::join(FlowId id, GroupId home, std::uint32_t hop) {
-  Flow& flow = flows_[id];
-  Group& group = groups_[home];
-  homes_[id] = home;
-  flow.state = Flow::State::member;
-  flow.home_hop = hop;
-  flow.watched &= ~bit_of(hop);
-  group.home_weight += hops_[flow.hops][hop].weight;
-  group.lowest_ceiling = std::min(group.lowest_ceiling, flow.ceiling);
-  group.highest_ceiling = std::max(group.highest_ceiling, flow.ceiling);
-  const double end = group.clock_at(now_) + flow.work;
-  if (!group.large) return group.members.push_unordered(end, id, track_flows());
-  group.members.push(end, id, track_flows());
-  add_to_row(group, flow, 1);
+void FairShare::add_to_row(Group& group, const Flow& flow, double scale, std::int32_t sign) {
+  if (group.row.is_mostly_changes()) group.row.merge(place_in_row_);
+  RowChange row(group, flow, scale, sign);
+  const Resource* const resources = resources_.data();
+  const double* weight = flow.weights;
+  for (const Hop& hop : hops_[flow.hops]) row.add(hop.resource, resources[index_of(hop.resource)], *weight++);
 }
 
 /// Takes the flow out of its group or off its cap, and works out what it has left to do.
-/// Returns the level at which it runs, and is now counted on all its watched resources.
-[[gnu::always_inline]] inline double FairShare::leave(FlowId id) {
+/// Returns that group, by whose levels it is now counted on all its resources. Its row still has the flow.
+[[gnu::always_inline]] inline share::Group& FairShare::leave(FlowId id) {
   Flow& flow = flows_[id];
+  const std::uint32_t position = positions_[id];
   if (flow.state == Flow::State::member) {
     if (tolerance_ > 0) mark_stale(homes_[id]);  // as the repair of its home may wait
     Group& group = groups_[std::exchange(homes_[id], no_group)];
-    flow.work = std::max(0.0, group.members[flow.position].key - group.clock_at(now_));
-    if (group.large) {
-      group.members.erase(flow.position, track_flows());
-      add_to_row(group, flow, -1);
-    } else {
-      group.members.erase_unordered(flow.position, track_flows());
-    }
-    const Hop& home = hops_[flow.hops][flow.home_hop];
-    group.home_weight -= home.weight;
-    resources_[home.resource].room -= home.weight * group.level;
-    flow.watched |= bit_of(std::exchange(flow.home_hop, none<std::uint32_t>));
-    return group.level;
+    const double end = group.members[position].key;
+    flow.work = std::max(0.0, end - group.clock_at(now_));
+    group.first_end = end > group.first_end ? group.first_end : Group::not_known;
+    const double weight = flow.weight_at(flow.home_hop);
+    group.home_weight -= weight;
+    Resource& home = resources_[group.home];
+    alarm_if_clean(group.home, home);
+    home.room -= weight * group.level;
+    group.large ? group.members.erase(position, track_flows()) : group.members.erase_unordered(position, track_flows());
+    return group;
   }
   if (flow.state == Flow::State::capped) {
-    if (flow.cap > 0) flow.work = std::max(0.0, (capped_[flow.position].key - now_) * flow.cap);
-    capped_.erase(flow.position, track_flows());
+    if (flow.cap > 0) flow.work = std::max(0.0, (capped_[position].key - now_) * flow.cap);
+    capped_.erase(position, track_flows());
     if (bottlenecks_.enabled()) count_as_capped(flow, -1);
   }
-  return flow.cap;
+  return groups_[no_group];
 }
 
-/// Lists the flow among the users of its resources, and notes which are watched. Each list keeps room for one more
-/// user, since a call to make room, though never taken, would push this loop out of the registers.
-inline void FairShare::enrol(FlowId id) {
+/// Puts a flow that has left `from` into the group at one of its hops; or with no group, at its cap.
+/// Its resources still count it with the scale `before`, which is 0 if it is new.
+[[gnu::always_inline]] inline void FairShare::enter(FlowId id, Group& from, double before, GroupId home,
+                                                    std::uint32_t hop) {
   Flow& flow = flows_[id];
+  Group& group = groups_[home];
+  const double old_share = before * std::min(flow.cap, from.level);
+  const double level = std::min(flow.cap, group.level);
+  const double more = flow.scale * level - old_share;
+  // The home is told too, which spares the loops a branch, and then forgets it.
+  Resource& at_home = resources_[group.home];
+  const double room_at_home = at_home.room;
+  const double highest_at_home = at_home.highest_foreign;
+  const double* weight = flow.weights;
+  if (from.large | group.large) {
+    const std::array by_watch = {
+        flow.scale * std::min(flow.cap, group.ceiling) - before * std::min(flow.cap, from.ceiling), more};
+    if (from.large) add_to_row(from, flow, before, -1);
+    const Loads loads(*this, level);
+    if (group.large) {
+      RowChange row(group, flow, flow.scale, 1);
+      for (const Hop each : hops_[flow.hops]) {
+        row.add(each.resource, loads[each.resource], *weight);
+        loads.add(each.resource, *weight++ * by_watch[loads[each.resource].watched]);
+      }
+    } else {
+      for (const Hop each : hops_[flow.hops])
+        loads.add(each.resource, *weight++ * by_watch[loads[each.resource].watched]);
+    }
+  } else {
+    for (const Loads loads(*this, level); const Hop& each : hops_[flow.hops])
+      loads.add(each.resource, *weight++ * more);
+  }
+  if (home == no_group) return alarmed_.empty() ? settle_at_cap(id) : unsettle(id);
+  at_home.room = room_at_home + flow.weights[hop] * old_share;
+  at_home.highest_foreign = highest_at_home;
+
+  homes_[id] = home;
+  flow.state = Flow::State::member;
+  flow.home_hop = hop;
+  group.home_weight += flow.weight_at(hop);
+  group.lowest_cap = std::min(group.lowest_cap, flow.cap);
+  const double end = group.clock_at(now_) + flow.work;
+  group.first_end = std::min(group.first_end, end);
+  group.large ? group.members.push(end, id, track_flows()) : group.members.push_unordered(end, id, track_flows());
+}
+
+/// Lists the flow among the users of its resources, and finds the hop with the lowest group below its cap, if any.
+/// Returns false if it had to make room instead: a call within the loop would push it out of the registers.
+[[gnu::always_inline]] inline bool FairShare::enrol(FlowId id, std::uint32_t& home_hop) {
+  const Flow& flow = flows_[id];
   Resource* const resources = resources_.data();
-  User* const users = users_.data();
+  const Group* const groups = &groups_[no_group];
   Hop* const hops = hops_.data();
-  std::uint32_t watched = 0;
-  bool any_full = false;
-  for (std::size_t first = flow.hops.first, hop = first + flow.hops.size; hop-- > first;) {
+  const std::uint32_t first = flow.hops.first;
+  std::uint32_t lowest = first;
+  double level = unbounded;
+  for (std::uint32_t hop = first, end = first + flow.hops.size; hop < end; ++hop) {
     Resource& resource = resources[index_of(hops[hop].resource)];
-    const std::uint32_t position = resource.users.size++;
-    any_full |= resource.users.size == resource.users.capacity;
-    users[resource.users.first + position] = {id, static_cast<std::uint32_t>(hop)};
+    if (resource.users.is_full()) [[unlikely]] {
+      make_room_for_user(id, hop - first);
+      return false;
+    }
+    const std::uint32_t position = resource.users.size();
+    resource.users.resize_in_room(position + 1);
+    resource.users[position] = {id, hop};
     hops[hop].position = position;
-    watched = 2 * watched + resource.watched;
+    const double met = groups[index_of(resource.group)].level;
+    lowest = met < level ? hop : lowest;
+    level = std::min(level, met);
   }
-  flow.watched = watched;
-  flow.unwatched =
-      ~watched & static_cast<std::uint32_t>((std::uint64_t{1} << std::min(flow.hops.size, hops_in_mask)) - 1);
-  if (!any_full) [[likely]]
-    return;
-  for (const Hop& hop : hops_[flow.hops]) {
-    ListPlace& list = resources_[hop.resource].users;
-    users_.reserve(list, std::max(list.size + 1, first_users));
+  home_hop = level < flow.cap ? lowest - first : none<std::uint32_t>;
+  return true;
+}
+
+[[gnu::noinline]] void FairShare::make_room_for_user(FlowId id, std::uint32_t hops_enrolled) {
+  constexpr std::uint32_t first_users = cache_line / sizeof(User);
+  const std::span hops = hops_[flows_[id].hops];
+  for (const Hop& hop : hops.first(hops_enrolled)) resources_[hop.resource].users.pop();
+  for (const Hop& hop : hops) {
+    Buffer<User>& users = resources_[hop.resource].users;
+    users.room_for(users.empty() ? first_users : 1);
   }
 }
 
-/// Puts a prepared flow on its resources.
+/// Puts a prepared flow on its resources. It joins the lowest group on its way, which the repair will most often
+/// confirm.
 void FairShare::run(FlowId id) {
-  Flow& flow = flows_[id];
-  assert(flow.state == Flow::State::prepared);
+  assert(flows_[id].state == Flow::State::prepared);
   changed_ = true;
-  enrol(id);
-  const std::span hops = hops_[flow.hops];
-  Loads loads(*this);
-
-  // The flow joins the lowest group on its way, which the repair will most often confirm.
-  const Hop* home = nullptr;
-  double level = flow.cap;
-  for_hops(flow, true, [&](const Hop& hop) {
-    const double met = groups_[loads[hop.resource].group].level;
-    home = met < level ? &hop : home;
-    level = std::min(level, met);
-  });
-  flow.ceiling = std::min(flow.cap, level * headroom);
-  const double highest_at_home = home == nullptr ? 0 : loads[home->resource].highest_foreign;
-  const std::array counted_at = {flow.ceiling, level};
-  for (const Hop& hop : hops) loads.add(hop.resource, hop.weight * counted_at[loads[hop.resource].watched], level);
-
-  if (home == nullptr) return loads.all_clean() ? settle_at_cap(id) : unsettle(id);
-  Resource& resource = loads[home->resource];
-  resource.room += home->weight * level;
-  resource.highest_foreign = highest_at_home;
-  join(id, resource.group, static_cast<std::uint32_t>(home - hops.data()));
+  std::uint32_t hop = 0;
+  while (!enrol(id, hop)) continue;
+  const GroupId home = hop == none<std::uint32_t> ? no_group : resources_[hops_[flows_[id].hops][hop].resource].group;
+  if (home != no_group) alarm_if_clean(groups_[home].home, resources_[groups_[home].home]);
+  enter(id, groups_[no_group], 0, home, hop);
 }
 
 /// Takes a running flow off its resources, and leaves it prepared with the work that remains.
 void FairShare::stop(FlowId id) {
   changed_ = true;
   Flow& flow = flows_[id];
-  const double level = leave(id);
+  Group& group = leave(id);
   flow.state = Flow::State::prepared;
-  const std::array counted_at = {flow.ceiling, level};
-  Loads loads(*this);
+  if (group.large) add_to_row(group, flow, flow.scale, -1);
+  const std::array by_watch = {-flow.scale * std::min(flow.cap, group.ceiling),
+                               -flow.scale * std::min(flow.cap, group.level)};
+  const Loads loads(*this, 0);
   Hop* const all_hops = hops_.data();
-  User* const all_users = users_.data();
-  for (const Hop& hop : hops_[flow.hops]) {
+  const double* weight = flow.weights;
+  for (const Hop hop : hops_[flow.hops]) {
     Resource& resource = loads[hop.resource];
-    User* const users = all_users + resource.users.first;
-    const User last = users[--resource.users.size];
-    users[hop.position] = last;
+    const User last = resource.users.pop();
+    resource.users[hop.position] = last;
     all_hops[last.hop].position = hop.position;
-    loads.remove(hop.resource, hop.weight * counted_at[resource.watched]);
+    loads.add(hop.resource, *weight++ * by_watch[resource.watched]);
   }
 }
 
-/// Gives a bundle's flow the weights and the work of its present twins. It keeps its level and its group.
+/// Gives a bundle's flow the weight and the work of its present twins. It keeps its level and its group.
 void FairShare::reweigh(FlowId id, const share::Bundle& bundle) {
   changed_ = true;
   Flow& flow = flows_[id];
   const GroupId home = homes_[id];
-  const std::uint32_t home_hop = flow.home_hop;
-  const double level = leave(id);
+  Group& group = leave(id);
   flow.work = bundle.twins.top_key() - bundle.clock;
-  const std::array counted_at = {flow.ceiling, level};
-  const std::span hops = hops_[flow.hops];
-  Loads loads(*this);
-  for (std::size_t hop = 0; hop < hops.size(); ++hop) {
-    const double weight = bundle.weights[hop] * bundle.twins.size();
-    const ResourceId resource = hops[hop].resource;
-    const double more = (weight - std::exchange(hops[hop].weight, weight)) * counted_at[loads[resource].watched];
-    more > 0 ? loads.add(resource, more) : loads.remove(resource, -more);
-  }
-  if (home == no_group) return loads.all_clean() ? settle_at_cap(id) : unsettle(id);
-  loads[hops[home_hop].resource].room += hops[home_hop].weight * level;
-  join(id, home, home_hop);
+  enter(id, group, std::exchange(flow.scale, bundle.twin_scale * bundle.twins.size()), home, flow.home_hop);
 }
 
 /// Moves a running flow into the group at one of its hops; or with no group, to its cap.
-void FairShare::move(FlowId id, GroupId home, std::uint32_t hop) {
-  Flow& flow = flows_[id];
-  const double old_level = leave(id);
-  const double level = std::min(flow.cap, groups_[home].level);
-  Loads loads(*this);
-  if (level > flow.ceiling || level * slack < flow.ceiling) set_ceiling(loads, flow, level);
-  if (home == no_group) {
-    unsettle(id);
-  } else {
-    const Hop& at_home = hops_[flow.hops][hop];
-    loads[at_home.resource].room += at_home.weight * old_level;
-    join(id, home, hop);
-  }
-  const double rise = level - old_level;
-  for_hops(flow, true, [&](const Hop& other) { loads.add(other.resource, other.weight * rise, level); });
-}
+void FairShare::move(FlowId id, GroupId home, std::uint32_t hop) { enter(id, leave(id), flows_[id].scale, home, hop); }
 
-/// Gives the group a new level, and tells the watched resources that its members cross.
+/// Gives the group a new level, and tells the resources that its members cross. Its home must be dirty.
 void FairShare::spread_level(Group& group, double level) {
   group.clock = group.clock_at(now_);
   group.clock_time = now_;
   const double rise = level - std::exchange(group.level, level);
-  if (!group.large && group.members.size() >= members_of_a_large_group) [[unlikely]] {
-    group.large = true;
-    group.members.restore_order(track_flows());
-    for (const auto& member : group.members) add_to_row(group, flows_[member.item], 1);
-  }
-  Loads loads(*this);
-  const auto tell = [&](const auto& use) { loads.add(use.resource, use.weight * rise, level); };
-  if (group.large) {
-    for (const auto& entry : group.row.merge(place_in_row_)) tell(entry);
+  // The home is told too, which spares the loops a branch, and then forgets it.
+  Resource& home = resources_[group.home];
+  const double room = home.room;
+  const double highest_foreign = home.highest_foreign;
+  if (group.large || group.members.size() >= members_of_a_large_group) {
+    spread_by_row(group, rise);
   } else {
-    // A pass of its own lets the members' cache misses overlap.
-    for (const auto& member : group.members) prefetch_hops(flows_[member.item]);
-    for (const auto& member : group.members) for_hops(flows_[member.item], true, tell);
+    group.ceiling = level;
+    const Loads loads(*this, level);
+    for (const auto& member : group.members) {
+      const Flow& flow = flows_[member.item];
+      const double more = flow.scale * rise;
+      const double* weight = flow.weights;
+      for (const Hop& hop : hops_[flow.hops]) loads.add(hop.resource, *weight++ * more);
+    }
   }
-  if (tolerance_ > 0) hasten_after_rise(group, rise);
+  home.room = room;
+  home.highest_foreign = highest_foreign;
+  if (tolerance_ > 0) review_waits_after_rise(group);
 }
 
-/// All are set afresh, so that the next adjustment is as far off as can be.
-void FairShare::adjust_ceilings(Group& group) {
-  const double level = group.level;
-  double lowest = unbounded;
-  double highest = 0;
-  Loads loads(*this);
-  for (const auto& member : group.members) {
-    Flow& flow = flows_[member.item];
-    set_ceiling(loads, flow, level);
-    lowest = std::min(lowest, flow.ceiling);
-    highest = std::max(highest, flow.ceiling);
+void FairShare::spread_by_row(Group& group, double rise) {
+  if (!std::exchange(group.large, true)) {
+    group.members.restore_order(track_flows());
+    for (const auto& member : group.members) add_to_row(group, flows_[member.item], flows_[member.item].scale, 1);
   }
-  group.lowest_ceiling = lowest;
-  group.highest_ceiling = highest;
+  const double level = group.level;
+  for (const Loads loads(*this, level); const auto& entry : group.row.merge(place_in_row_))
+    loads.add(entry.resource, entry.weight * rise);
+  if (level > group.ceiling || level * slack < group.ceiling) set_ceiling(group, level * headroom);
+  if (++group.levels_since_review == levels_between_reviews) review_row(group);
+}
+
+void FairShare::set_ceiling(Group& group, double ceiling) {
+  const double before = std::exchange(group.ceiling, ceiling);
+  const Loads loads(*this, 0);
+  for (const auto& member : group.members) {
+    const Flow& flow = flows_[member.item];
+    const double more = flow.scale * (std::min(flow.cap, ceiling) - std::min(flow.cap, before));
+    const double* weight = flow.weights;
+    for (const Hop& hop : hops_[flow.hops]) {
+      if (!loads[hop.resource].watched) loads.add(hop.resource, *weight * more);
+      ++weight;
+    }
+  }
+}
+
+/// Stops watching the resources of the row that have room even for the highest ceilings.
+void FairShare::review_row(Group& group) {
+  group.levels_since_review = 0;
+  ample_.clear();
+  ResourceId* end = ample_.room_for(group.row.entries().size());
+  for (const auto& entry : group.row.entries()) {
+    const Resource& resource = resources_[entry.resource];
+    *end = entry.resource;
+    end += (resource.group == no_group) & (resource.room > resource.capacity * (1 - 1 / slack));
+  }
+  ample_.end_at(end);
+  for (const ResourceId id : ample_) recount(id, false);
 }
 
 /// Counts the room afresh, which also rids it of old rounding errors. The resource has no group.
-void FairShare::set_watched(ResourceId id, bool watched) {
+void FairShare::recount(ResourceId id, bool watched) {
   Resource& resource = resources_[id];
-  const std::int32_t sign = watched ? 1 : -1;
+  const std::int32_t sign = static_cast<int>(watched) - static_cast<int>(resource.watched);
   double load = 0;
   double highest = 0;
-  for (const User& user : users_[resource.users]) {
-    prefetch(&flows_[user.flow]);
-    prefetch(hops_.data() + user.hop);
-  }
-  for (const User& user : users_[resource.users]) {
-    Flow& flow = flows_[user.flow];
+  for (const User& user : resource.users) {
+    const Flow& flow = flows_[user.flow];
     Group& group = groups_[homes_[user.flow]];
-    const double weight = hops_.data()[user.hop].weight;
-    const double level = watched ? std::min(flow.cap, group.level) : flow.ceiling;
+    const double weight = weight_of(user);
+    const double level = std::min(flow.cap, watched ? group.level : group.ceiling);
     load += weight * level;
     highest = std::max(highest, level);
-    const std::uint32_t bit = bit_of(user.hop - flow.hops.first);
-    flow.watched ^= bit;
-    flow.unwatched ^= bit;
-    if (!group.large) continue;
+    if (!group.large || sign == 0) continue;
     group.row.changes().push({sign * weight, id, sign});
     if (group.row.is_mostly_changes()) group.row.merge(place_in_row_);
   }

@@ -13,6 +13,17 @@
 #include "engine/fair_share.h"
 
 namespace mpr {
+namespace {
+
+/// Looking through so many dirty resources costs less than the branches that a heap mispredicts.
+constexpr std::uint32_t few_dirty = 12;
+
+/// Of an overloaded resource with no group: the level that it will settle on. A bad guess costs time, and nothing else.
+double guess_level(const share::Resource& resource) {
+  return resource.highest_foreign * resource.capacity / (resource.capacity - resource.room);
+}
+
+}  // namespace
 
 void FairShare::repair() {
   // Exact arithmetic always comes to an end. Should rounding keep a repair going, a wider margin ends it, so that
@@ -20,10 +31,10 @@ void FairShare::repair() {
   const std::uint64_t patience = 1024 + 16 * std::uint64_t{flows_.extent()};
   margin_ = share::rounding;
   for (std::uint64_t left = patience;; --left) {
-    for (const ResourceId id : alarmed_) triage(id);
-    alarmed_.clear();
-    if (to_repair_.empty()) break;
-    repair(to_repair_.pop().item);
+    const bool are_few = alarmed_.size() <= few_dirty && to_repair_.empty() && tolerance_ == 0;
+    const ResourceId id = are_few ? take_lowest_alarmed() : take_lowest_queued();
+    if (id == none<ResourceId>) break;
+    repair(id);
     if (left > 0) continue;
     ++widened_repairs_;
     margin_ *= 2;
@@ -32,7 +43,37 @@ void FairShare::repair() {
   update_due_times();
 }
 
-/// Queues the resource by a guess at the level that it will settle on. A bad guess costs time, and nothing else.
+/// Also drops those that are no longer overloaded, as the other links of a path are after the repair of one.
+inline ResourceId FairShare::take_lowest_alarmed() {
+  Resource* const resources = resources_.data();
+  const Group* const groups = &groups_[no_group];
+  const double margin = margin_;
+  ResourceId* end = alarmed_.begin();
+  ResourceId* lowest = end;
+  double lowest_level = unbounded;
+  for (const ResourceId id : alarmed_) {
+    Resource& resource = resources[index_of(id)];
+    const bool has_group = resource.group != no_group;
+    const double least_room = -resource.capacity * margin;
+    const bool is_dirty = has_group | (resource.room < least_room);
+    const std::array levels = {unbounded, guess_level(resource), groups[index_of(resource.group)].level};
+    const double level = levels[is_dirty + has_group];
+    resource.alarm_below = std::array{least_room, -unbounded}[is_dirty];
+    lowest = level < lowest_level ? end : lowest;
+    lowest_level = std::min(lowest_level, level);
+    *end = id;
+    end += is_dirty;
+  }
+  alarmed_.end_at(end);
+  return alarmed_.empty() ? none<ResourceId> : std::exchange(*lowest, alarmed_.pop());
+}
+
+ResourceId FairShare::take_lowest_queued() {
+  for (const ResourceId id : alarmed_) triage(id);
+  alarmed_.clear();
+  return to_repair_.empty() ? none<ResourceId> : to_repair_.pop().item;
+}
+
 inline void FairShare::triage(ResourceId id) {
   Resource& resource = resources_[id];
   if (resource.group != no_group) {
@@ -46,18 +87,20 @@ inline void FairShare::triage(ResourceId id) {
   }
   if (resource.room >= -margin_of(resource)) return mark_clean(id);
   if (tolerance_ > 0 && put_off(id)) return;
-  prefetch(users_[resource.users].data());
-  to_repair_.push(resource.highest_foreign * resource.capacity / (resource.capacity - resource.room), id);
+  prefetch(resource.users.begin());
+  to_repair_.push(guess_level(resource), id);
 }
 
 inline void FairShare::repair(ResourceId id) {
   Resource& resource = resources_[id];
   const Group& group = groups_[resource.group];
-  crowded_effort_ += is_crowded(id) ? resource.users.size : 0;
+  crowded_effort_ += is_crowded(id) ? resource.users.size() : 0;
   if (group.members.empty()) {
     if (resource.group != no_group) disband(id);
-    if (!resource.watched && resource.room < -margin_of(resource)) set_watched(id, true);
-    if (resource.room < -margin_of(resource)) share_out(id);
+    if (resource.room < -margin_of(resource)) {
+      if (!resource.watched || resource.room > -resource.capacity * share::drift) recount(id, true);
+      if (resource.room < -margin_of(resource)) share_out(id);
+    }
   } else if (resource.highest_foreign * group.home_weight > resource.room + margin_of(resource)) {
     share_out(id);
   } else {
@@ -68,13 +111,8 @@ inline void FairShare::repair(ResourceId id) {
 
 inline void FairShare::mark_clean(ResourceId id) {
   Resource& resource = resources_[id];
-  resource.clean = 1;
-  if (resource.group != no_group) return mark_stale(resource.group);
-  // With this much room even the highest ceilings fit.
-  const double ample = resource.capacity * (1 - 1 / slack);
-  if (resource.watched && resource.room > ample) set_watched(id, false);
-  resource.alarm_below = -resource.capacity * share::rounding;
-  resource.alarm_above = resource.watched ? ample : unbounded;
+  resource.alarm_below = resource.group == no_group ? -resource.capacity * share::rounding : unbounded;
+  if (resource.group != no_group) mark_stale(resource.group);
 }
 
 /// Shares the resource anew among all its flows, and takes those that run faster than that into its group.
@@ -84,7 +122,8 @@ void FairShare::share_out(ResourceId id) {
   find_competing_flows(resource);
   const double level = fair_level(resource);
   if (!competing_.empty()) {
-    has_group ? spread_level(groups_[resource.group], level) : form_group(id, level);
+    Group& group = groups_[resource.group];
+    has_group ? spread_level(group, std::min(level, group.lowest_cap)) : form_group(id, level);
     for (const CompetingFlow& flow : competing_) prefetch_hops(flows_[flow.user.flow]);
     for (const CompetingFlow& flow : competing_)
       move(flow.user.flow, resource.group, flow.user.hop - flows_[flow.user.flow].hops.first);
@@ -96,7 +135,7 @@ void FairShare::share_out(ResourceId id) {
 /// lower bound on the new level; so the bound rises on the way, and spares most flows a closer look.
 inline void FairShare::find_competing_flows(Resource& resource) {
   competing_.clear();
-  CompetingFlow* end = competing_.room_for(resource.users.size);
+  CompetingFlow* end = competing_.room_for(resource.users.size());
   const Group* const groups = &groups_[no_group];
   const GroupId* const homes = homes_.data();
   Group& own = groups_[resource.group];
@@ -106,12 +145,12 @@ inline void FairShare::find_competing_flows(Resource& resource) {
   double highest = 0;
   // Members count as standing still for the moment, which spares the loop a branch.
   const double own_level = std::exchange(own.level, resource.group == no_group ? unbounded : 0);
-  for (const share::User& user : users_[resource.users]) {
+  for (const share::User& user : resource.users) {
     if (const double level = groups[index_of(homes[index_of(user.flow)])].level; level <= least) {
       highest = std::max(highest, level);
       continue;
     }
-    const CompetingFlow flow = *end++ = {level_of(user.flow), hops_.data()[user.hop].weight, user};
+    const CompetingFlow flow = *end++ = {level_of(user.flow), weight_of(user), user};
     room += flow.level * flow.weight;
     weight += flow.weight;
     least = std::max(least, room / weight);
@@ -154,40 +193,45 @@ inline double FairShare::fair_level(Resource& resource) {
 void FairShare::set_level(ResourceId id, double level) {
   const Resource& resource = resources_[id];
   Group& group = groups_[resource.group];
-  if (level >= group.lowest_ceiling) {
+  if (level >= group.lowest_cap) {
     level = release_capped_members(resource, level);
     if (group.members.empty()) return disband(id);
   }
   if (std::abs(level - group.level) * group.home_weight > margin_of(resource) / 8) spread_level(group, level);
-  if (group.level > group.lowest_ceiling || group.level * slack < group.highest_ceiling) adjust_ceilings(group);
 }
 
 /// Lets the members whose cap is under `level` run at that cap. Returns the level left for the others.
 double FairShare::release_capped_members(const Resource& resource, double level) {
-  const Group& group = groups_[resource.group];
+  Group& group = groups_[resource.group];
   while (true) {
     movers_.clear();
+    FlowId* end = movers_.room_for(group.members.size());
+    double lowest_cap = unbounded;
     for (const auto& member : group.members) {
-      if (flows_[member.item].cap <= level) movers_.push(member.item);
+      const double cap = flows_[member.item].cap;
+      *end = member.item;
+      end += cap <= level;
+      lowest_cap = std::min(lowest_cap, cap <= level ? unbounded : cap);
     }
+    movers_.end_at(end);
+    group.lowest_cap = lowest_cap;
     for (const FlowId mover : movers_) move(mover, no_group, 0);
     if (movers_.empty() || group.members.empty()) return level;
     level = std::max(level, resource.room / group.home_weight);
+    if (level < lowest_cap) return level;
   }
 }
 
 void FairShare::form_group(ResourceId id, double level) {
   Resource& resource = resources_[id];
   resource.group = groups_.take();
-  resource.alarm_below = unbounded;
-  resource.alarm_above = -unbounded;
   Group& group = groups_[resource.group];
-  group.level = level;
+  group.home = id;
+  group.level = group.ceiling = level;
   group.clock = 0;
   group.clock_time = now_;
   group.home_weight = 0;
-  group.lowest_ceiling = unbounded;
-  group.highest_ceiling = 0;
+  group.lowest_cap = group.first_end = unbounded;
   group.large = false;
   group.row.clear();
   if (bottlenecks_.enabled()) bottlenecks_.count(id, 1, now_);

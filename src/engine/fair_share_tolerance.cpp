@@ -2,9 +2,9 @@
 // changes.
 //
 // Meanwhile a flow that has started takes its share without slowing the others, and the share of one that has ended
-// lies idle. So each start and each end sets a deadline on its resources, by which the work that is gained or lost in
-// this way comes to the tolerated part of that flow's own. Every flow still does all its work. What a resource gets
-// done is off by no more than that part of it, however many flows come and go, and gains and losses offset each other.
+// lies idle. The time that flows gain or lose in this way comes out of the resource's *allowance*. Each flow adds the
+// tolerated part of the time for which it would fill the resource: half as it starts, and half as it ends. The repair
+// comes before the allowance runs out, so errors do not add up, however many flows come and go.
 
 #include <algorithm>
 #include <bit>
@@ -14,6 +14,13 @@
 
 namespace mpr {
 namespace {
+
+/// An error of this part of the tolerance costs nothing, so that a repair stops spreading before it is exact.
+constexpr double free_part = 0.125;
+
+/// A wait spends between these parts of the allowance. The rest is for the changes that the repairs of others cause.
+constexpr double least_spent = 0.375;
+constexpr double most_spent = 0.75;
 
 /// A time within `wait` of `now`. It is a multiple of a power of two, so that resources with like waits come due
 /// together: they pass changes to each other, and one repair of all costs little more than that of one.
@@ -26,72 +33,102 @@ Seconds round_time_within(Seconds now, Seconds wait) {
 
 }  // namespace
 
-/// For a flow of that duration that has just started or ended.
-void FairShare::set_deadlines(FlowId id, Seconds duration) {
-  const Seconds deadline = round_time_within(now_, tolerance_ * duration);
-  for (const Hop& hop : hops_[flows_[id].hops]) set_deadline(hop.resource, deadline);
+/// The seconds that the resource's flows gain or lose in a second, as long as its repair waits.
+inline double FairShare::error_rate(const Resource& resource) const {
+  if (resource.group == no_group) return -resource.room / resource.capacity;
+  const Group& group = groups_[resource.group];
+  const double load = group.level * group.home_weight;
+  const double misfit = std::abs(load - resource.room);
+  // The members bear all of it, unless they would share it with other flows by then.
+  const double of_members = std::max(misfit / load, resource.highest_foreign / group.level - 1);
+  return std::max(misfit / resource.capacity, std::min(1.0, of_members));
 }
 
-inline void FairShare::set_deadline(ResourceId id, Seconds deadline) {
+/// Books what a resource has spent in its wait, and brings its deadline forward if its error has grown.
+inline void FairShare::review_wait(ResourceId id) {
   const Resource& resource = resources_[id];
-  const bool may_wait = resource.waits || (resource.clean == 0 && is_crowded(id));
-  if (may_wait && deadline < deadlines_.time_of(id)) deadlines_.set(id, deadline);
+  share::Allowance& allowance = allowances_[id];
+  allowance.spent += allowance.rate * (now_ - std::exchange(allowance.time, now_));
+  if (!is_crowded(id) || (resource.group != no_group && groups_[resource.group].members.empty()))
+    return deadlines_.set(id, now_);
+  allowance.rate = std::max(0.0, error_rate(resource) - tolerance_ * free_part);
+  const Seconds left = std::max(0.0, most_spent * allowance.granted - allowance.spent);
+  if (allowance.rate > 0 && left < allowance.rate * (deadlines_.time_of(id) - now_))
+    deadlines_.set(id, round_time_within(now_, left / allowance.rate));
 }
 
-/// A change of level comes with no work of its own to measure a wait by, so only a small one may wait.
-void FairShare::hasten_after_rise(const Group& group, double rise) {
-  const auto hasten = [&](const auto& use) {
-    if (std::abs(use.weight * rise) > tolerance_ / 2 * resources_[use.resource].capacity)
-      set_deadline(use.resource, now_);
-  };
-  if (group.large) {
-    std::ranges::for_each(group.row.entries(), hasten);
-  } else {
-    for (const auto& member : group.members) std::ranges::for_each(hops_[flows_[member.item].hops], hasten);
+/// For a flow that has changed. One that has started or ended `grants` its part of the allowances.
+void FairShare::review_waits_on_path(FlowId id, bool grants) {
+  if (homes_[id] != no_group) mark_stale(homes_[id]);
+  const Flow& flow = flows_[id];
+  const double work = grants ? tolerance_ / 2 * flow.whole_work * scale_of_one(flow) : 0;
+  const double* weight = flow.weights;
+  for (const Hop& hop : hops_[flow.hops]) {
+    const Resource& resource = resources_[hop.resource];
+    Seconds& granted = allowances_[hop.resource].granted;
+    // Nothing is saved up from one crowd to the next.
+    granted = (is_crowded(hop.resource) ? granted : 0) + *weight++ * work / resource.capacity;
+    if (resource.waits) review_wait(hop.resource);
   }
 }
 
-/// Lets a dirty resource wait, by the measure of a flow that its repair would bear on. It then stays dirty, and so
-/// raises no more alarms. If it is not crowded, a repair costs less than coming back to it.
-bool FairShare::put_off(ResourceId id) {
-  Resource& resource = resources_[id];
-  if (!is_crowded(id) || !resource.watched || deadlines_.time_of(id) <= now_) return false;
-  const Group& group = groups_[resource.group];
-  const bool has_group = resource.group != no_group;
-  const FlowId flow = has_group ? group.members[0].item : users_[resource.users].back().flow;
-  const double level = has_group ? std::max(group.level, resource.room / group.home_weight) : resource.highest_foreign;
-  const Seconds deadline = round_time_within(now_, tolerance_ * details_[flow].whole_work / level);
-  if (deadline <= now_) return false;
-  set_deadline(id, deadline);
-  if (has_group) mark_stale(resource.group);
-  return resource.waits = true;
+void FairShare::review_waits_after_rise(const Group& group) {
+  if (waiting_count_ == 0) return;
+  const auto review = [this](const auto& use) {
+    if (resources_[use.resource].waits) review_wait(use.resource);
+  };
+  if (group.large) {
+    std::ranges::for_each(group.row.entries(), review);
+  } else {
+    for (const auto& member : group.members) std::ranges::for_each(hops_[flows_[member.item].hops], review);
+  }
 }
 
-/// Ends the wait of the resources whose deadline has come. Returns whether there is anything to repair.
+/// Lets a dirty resource wait. It then stays dirty, and so raises no more alarms. If it is not crowded, a repair costs
+/// less than coming back to it.
+bool FairShare::put_off(ResourceId id) {
+  Resource& resource = resources_[id];
+  if (std::exchange(allowances_[id].is_overdue, false)) return false;
+  if (!is_crowded(id) || !resource.watched || crowded_effort_ < exact_effort_) return false;
+  if (resource.group != no_group) mark_stale(resource.group);
+  resource.waits = true;
+  ++waiting_count_;
+  review_wait(id);
+  if (deadlines_.time_of(id) <= now_) end_wait(id);
+  return resource.waits;
+}
+
+void FairShare::end_wait(ResourceId id) {
+  allowances_[id] = {.granted = std::max(0.0, allowances_[id].granted - allowances_[id].spent)};
+  deadlines_.set(id, unbounded);
+  resources_[id].waits = false;
+  --waiting_count_;
+}
+
+/// A deadline may come early, as the error may have shrunk since it was set. Returns whether there is anything to
+/// repair.
 bool FairShare::alarm_overdue() {
   overdue_.clear();
   deadlines_.visit_before(std::nextafter(now_, unbounded), [this](ResourceId id) { overdue_.push(id); });
   for (const ResourceId id : overdue_) {
-    if (std::exchange(resources_[id].waits, false)) alarmed_.push(id);
+    deadlines_.set(id, unbounded);
+    review_wait(id);
+    if (deadlines_.time_of(id) > now_ && allowances_[id].spent <= least_spent * allowances_[id].granted) continue;
+    end_wait(id);
+    allowances_[id].is_overdue = true;
+    alarm(id, resources_[id]);
   }
   return !alarmed_.empty();
 }
 
-Seconds FairShare::settle_within_tolerance() {
-  if (std::exchange(changed_, false) || deadlines_.earliest() <= now_) {
-    alarm_overdue();
-    do {
-      repair();
-      // Only now are the levels of new flows known.
-      for (const FlowId id : started_) set_deadlines(id, duration_of(id));
-      started_.clear();
-    } while (alarm_overdue());
-    // Up to here they could not be put off again, so the loop ends.
-    for (const ResourceId id : overdue_) deadlines_.set(id, unbounded);
-    next_due_ = std::min(capped_.top_key(), groups_by_due_.earliest());
-    assert(deadlines_.earliest() < unbounded || passes_spot_check());
-  }
-  return std::min(next_due_, deadlines_.earliest());
+void FairShare::settle_within_tolerance() {
+  changed_ = false;
+  alarm_overdue();
+  do {
+    repair();
+  } while (alarm_overdue());
+  next_time_ = std::min({capped_.top_key(), groups_by_due_.earliest(), deadlines_.earliest()});
+  assert(waiting_count_ > 0 || passes_spot_check());
 }
 
 bool FairShare::wants_tolerance() const {

@@ -51,7 +51,7 @@ void FlowPrefetcher::fetch_flows(std::span<const FlowId> flows) const {
   for (const FlowId id : flows) {
     for (const share::Hop& hop : hops_of(id)) {
       const share::Resource& resource = shares_.resources_[hop.resource];
-      prefetch(shares_.users_.data() + resource.users.first + resource.users.size);
+      prefetch(resource.users.end());
       fetch_group(resource.group);
     }
   }

@@ -21,8 +21,8 @@ Network::Network(const Platform& platform, const NetworkSettings& settings, Time
       timelines_(timelines),
       timers_(timers),
       changing_links_(links_change(platform) ? platform.links() : IdVector<LinkId, Link>()),
-      paths_(platform, changing_links_.empty() ? platform.links() : changing_links_, settings),
       shares_({.tolerance = settings.tolerance, .bundles_twins = !terms_change(platform, settings)}),
+      paths_(platform, changing_links_.empty() ? platform.links() : changing_links_, settings, &shares_),
       follows_transfers_(terms_change(platform, settings)),
       buckets_(platform, settings.burst) {
   link_states_.resize(changing_links_.size());
@@ -62,7 +62,8 @@ void Network::stream(HostId source, HostId destination, Bytes bytes, Seconds del
 
 [[gnu::always_inline]] inline void Network::launch(const Transfer& transfer, const Path& path, double work,
                                                    Seconds delay, Activity activity) {
-  const FairShare::Terms terms = terms_of(transfer, path);
+  const FairShare::Terms terms{transfer.penalty,
+                               std::min({transfer.bandwidth_cap, path.shape.window_cap, path.shape.filling_share})};
   // Nothing can slow a transfer that crosses only fat pipes, as within a node. So it needs no flow.
   if (path.shape.shared_count == 0 && !follows_transfers_) {
     const Seconds duration = FairShare::duration_at_cap(terms, work);
@@ -83,9 +84,7 @@ void Network::stream(HostId source, HostId destination, Bytes bytes, Seconds del
 }
 
 FairShare::Terms Network::terms_of(const Transfer& transfer, const Path& path) const {
-  double cap = transfer.bandwidth_cap;
-  if (transfer.latency > 0 && settings_.tcp_gamma > 0)
-    cap = std::min(cap, settings_.tcp_gamma / (2 * transfer.latency));
+  const double cap = std::min(transfer.bandwidth_cap, window_cap(settings_, transfer.latency));
   return {.penalty = transfer.penalty, .cap = std::min(cap / transfer.divisor, path.shape.filling_share)};
 }
 

@@ -128,8 +128,8 @@ class Network {
   TimelinePlayer& timelines_;
   Timers& timers_;
   IdVector<LinkId, Link> changing_links_;  ///< A copy of the platform's, if timelines change them.
-  Paths paths_;
   FairShare shares_;
+  Paths paths_;
   TimerQueue<FlowId> latencies_;
   Seconds now_ = 0;
   FlowPrefetcher prefetcher_{shares_, latencies_};

@@ -21,10 +21,12 @@ constexpr std::size_t most_links_searched = 128;
 
 }  // namespace
 
-Paths::Paths(const Platform& platform, const IdVector<LinkId, Link>& links, const NetworkSettings& settings)
+Paths::Paths(const Platform& platform, const IdVector<LinkId, Link>& links, const NetworkSettings& settings,
+             const FairShare* shares)
     : platform_(platform),
       links_(links),
       settings_(settings),
+      shares_(shares),
       reversal_(settings.crosstraffic ? 32 : 0),
       buckets_(std::size_t{1} << fewest_bucket_bits),
       shift_(64 - fewest_bucket_bits) {}
@@ -48,6 +50,8 @@ void Paths::forget() {
   path_count_ = 0;
   shapes_.clear();
   long_paths_.clear();
+  if (!weight_lists_.is_worth_clearing()) return;
+  weight_lists_.keep_only(shares_ != nullptr ? shares_->weights_in_use() : std::unordered_set<const double*>());
 }
 
 /// Each further look costs a cache line, so the table stays sparse.
@@ -127,18 +131,25 @@ Paths::ShapeNumber Paths::shape_of(const Route& route, std::size_t way) {
   for (const LinkId link : route.links) shape_.delay += settings_.weight_s / links_[link].bandwidth;
 
   shape_.filling_share = unbounded;
-  shape_.weights.clear();
+  weights_.clear();
   for (const auto& [id, crossings] : uses_) {
     const Link& link = links_[id];
     const double on_a_fatpipe = crossings[way] > 0 ? 1 : crosstraffic_weight;
     const double weight = link.fatpipe ? on_a_fatpipe : crossings[way] + crosstraffic_weight * crossings[1 - way];
-    shape_.weights.push_back(weight);
+    weights_.push_back(weight);
     shape_.filling_share = std::min(shape_.filling_share, link.bandwidth * settings_.link_bandwidth_scale / weight);
   }
 
   const auto latest = std::span(shapes_).last(std::min(shapes_.size(), shapes_compared));
-  const auto same = std::ranges::find(latest, shape_);
+  const auto figures = [](const PathShape& shape) {
+    return std::tie(shape.latency, shape.delay, shape.narrowest, shape.filling_share, shape.shared_count);
+  };
+  const auto same = std::ranges::find_if(latest, [&](const PathShape& shape) {
+    return figures(shape) == figures(shape_) && std::ranges::equal(shape.weights, weights_);
+  });
   if (same != latest.end()) return static_cast<ShapeNumber>(&*same - shapes_.data());
+  shape_.window_cap = window_cap(settings_, shape_.latency);
+  shape_.weights = {weight_lists_.keep(weights_), weights_.size()};
   shapes_.push_back(shape_);
   return static_cast<ShapeNumber>(shapes_.size() - 1);
 }

@@ -9,6 +9,7 @@
 
 #include "base/prefetch.h"
 #include "engine/fair_share.h"
+#include "engine/weight_lists.h"
 #include "platform/platform.h"
 #include "settings/settings.h"
 
@@ -20,12 +21,16 @@ struct PathShape {
   double delay = 0;                  ///< The latency, and S over the bandwidth of each link.
   double narrowest = unbounded;      ///< The route's smallest bandwidth; unbounded if it has no link.
   double filling_share = unbounded;  ///< The share at which one of its links is full.
+  double window_cap = unbounded;     ///< What TCP's window lets through.
   std::size_t shared_count = 0;
-  std::vector<double> weights;  ///< On the shared links, then on the fat pipes; cross-traffic included.
+  std::span<const double> weights;  ///< On the shared links, then on the fat pipes; cross-traffic included.
 
   double penalty() const { return latency > 0 ? delay : 1; }
-  bool operator==(const PathShape&) const = default;
 };
+
+inline double window_cap(const NetworkSettings& settings, Seconds latency) {
+  return latency > 0 && settings.tcp_gamma > 0 ? settings.tcp_gamma / (2 * latency) : unbounded;
+}
 
 /// The way from one host to another. It lasts until the next is asked for.
 struct Path {
@@ -43,8 +48,10 @@ inline LinkId link_of(ResourceId resource) { return static_cast<LinkId>(index_of
 /// So both most often fit one cache line, which counts: on 512 ranks, two lines for each way cost a tenth of the time.
 class Paths {
  public:
-  /// `links` are the platform's, with their present figures.
-  Paths(const Platform& platform, const IdVector<LinkId, Link>& links, const NetworkSettings& settings);
+  /// `links` are the platform's, with their present figures. The weights of a path last while a flow of `shares` has
+  /// them.
+  Paths(const Platform& platform, const IdVector<LinkId, Link>& links, const NetworkSettings& settings,
+        const FairShare* shares = nullptr);
 
   /// Throws ReplayFailure if there is no route.
   Path between(HostId source, HostId destination) {
@@ -112,17 +119,20 @@ class Paths {
   const Platform& platform_;
   const IdVector<LinkId, Link>& links_;
   const NetworkSettings& settings_;
+  const FairShare* shares_;
   int reversal_;     ///< The rotation that turns a key into that of the way back, if the two share a bucket; else 0.
   Buckets buckets_;  ///< A hash table.
   int shift_;        ///< Takes a hash to a place in it.
   std::size_t path_count_ = 0;
   std::vector<PathShape> shapes_;
+  WeightLists weight_lists_;
   Buffer<ResourceId> long_paths_;
 
   // The path being worked out.
   Route there_;
   Route back_;
   PathShape shape_;
+  std::vector<double> weights_;
   std::vector<Use> uses_;
 };
 

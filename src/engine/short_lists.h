@@ -24,23 +24,21 @@ class ShortLists {
   T* data() const { return items_.begin(); }
   std::span<T> operator[](const ListPlace& list) const { return {data() + list.first, list.size}; }
 
-  void reserve_table(std::size_t count) { items_.room_for(static_cast<std::uint32_t>(count)); }
-  /// May move all lists.
-  void reserve(ListPlace& list, std::uint32_t count) {
-    if (count > list.capacity) [[unlikely]]
-      place(list, std::bit_ceil(std::max<std::uint32_t>(count, cache_line / sizeof(T))));
-  }
-
-  /// Moves the list to a place of just that size.
-  [[gnu::noinline]] void place(ListPlace& list, std::uint32_t capacity) {
-    list.capacity = capacity;
-    T* const place = items_.room_for(capacity);
-    std::ranges::copy((*this)[list], place);
-    list.first = items_.size();
-    items_.end_at(place + capacity);
+  /// Gives the list that size, and no particular content. May move all lists.
+  void resize(ListPlace& list, std::uint32_t size) {
+    if (size > list.capacity) [[unlikely]]
+      place(list, std::bit_ceil(size));
+    list.size = size;
   }
 
  private:
+  /// A list that fits a cache line lies in one.
+  [[gnu::noinline]] void place(ListPlace& list, std::uint32_t capacity) {
+    const std::uint32_t gap = -items_.size() % std::min<std::uint32_t>(capacity, cache_line / sizeof(T));
+    list = {.first = items_.size() + gap, .capacity = capacity};
+    items_.end_at(items_.room_for(gap + capacity) + gap + capacity);
+  }
+
   Buffer<T> items_;
 };
 

@@ -27,7 +27,7 @@ class TimelinePlayer {
     }
   }
 
-  Seconds next_time() const { return queue_.top_key(); }
+  Seconds next_time() const { return next_time_; }
 
   /// Like `play_until`, where no point is before `limit`.
   void pass_to(Seconds limit) { played_until_ = limit; }
@@ -40,6 +40,7 @@ class TimelinePlayer {
       const Timeline& timeline = *queue_.pop().item;
       if (apply(timeline, cursor_of(timeline).take())) schedule(timeline);
     }
+    next_time_ = queue_.top_key();
   }
 
   /// Plays a paused timeline again. Of the rounds that it has missed, `apply` gets only the last ones.
@@ -76,11 +77,13 @@ class TimelinePlayer {
   Cursor& cursor_of(const Timeline& timeline) { return cursors_[&timeline - timelines_.data()]; }
   void schedule(const Timeline& timeline) {
     if (const Seconds time = cursor_of(timeline).time(); time < unbounded) queue_.push(time, &timeline);
+    next_time_ = queue_.top_key();
   }
 
   std::span<const Timeline> timelines_;
   std::vector<Cursor> cursors_;
   Heap<const Timeline*> queue_;
+  Seconds next_time_ = unbounded;
   Seconds played_until_ = 0;
 };
 

@@ -14,8 +14,8 @@ namespace mpr {
 /// Items by due time, where times come in no order. A ring of slots covers the near future, a *tick* each, so most
 /// items are put in and taken out in a few steps, with no branch that is hard to predict.
 ///
-/// A heap takes the others: those beyond the ring, and all but the first of a slot, once that has gone. The tick
-/// adapts until the two kinds are equally rare.
+/// A slot is a short list, in order. A heap takes the items beyond the ring, and those that belong far down a list. The
+/// tick adapts until those two cost about the same.
 template <class Item>
 class TimerWheel {
  public:
@@ -29,44 +29,38 @@ class TimerWheel {
     set_tick(0x1p-22);
   }
 
-  Seconds next_time() const { return std::min(first_in_ring_, others_.top_key()); }
+  Seconds next_time() const { return std::min(first_in_ring_, first_of_others_); }
 
   [[gnu::always_inline]] void push(Seconds due, const Item& item) {
     const NodeId id = nodes_.take();
-    nodes_[id] = {{due, item}, no_node};
+    nodes_[id].timer = {due, item};
     if (due < now_ || due >= horizon_) [[unlikely]]
-      return push_outside(due, id);
+      return push_other(id, due < now_ ? 0 : heap_cost);
     const std::size_t slot = slot_of(due);
     NodeId* link = &slots_[slot];
-    if (*link != no_node) [[unlikely]] {
-      if (nodes_[*link].timer.due <= due) link = &nodes_[*link].next;
-      nodes_[id].next = *link;
+    for (int passed = 0; nodes_[*link].timer.due < due; link = &nodes_[*link].next) [[unlikely]] {
+      --imbalance_;
+      if (++passed == longest_walk) return push_other(id, -heap_cost);
     }
-    *link = id;
+    nodes_[id].next = std::exchange(*link, id);
     used_slots_[slot / word_bits] |= bit_of(slot);
     used_words_ |= bit_of(slot / word_bits);
     first_in_ring_ = std::min(first_in_ring_, due);
   }
 
-  /// Takes out the first item, which is due at about `now`, and returns it. Some of the others that are due before
-  /// `limit` may go with it, to `take(timer)`.
-  template <class Take>
-  [[gnu::always_inline]] Timer pop(Seconds now, Seconds limit, Take take) {
+  /// Takes out the first item, which is due at about `now`. Of those with one time, the last that came most often
+  /// goes first. The result is valid until the next `push`.
+  [[gnu::always_inline]] const Timer& pop(Seconds now) {
     now_ = now;
     horizon_ = std::min(now + span_, last_horizon_);
-    if (others_.top_key() < first_in_ring_) [[unlikely]]
-      return release(others_.pop().item);
-    const std::size_t slot = slot_of(first_in_ring_);
-    const NodeId first = clear(slot);
-    first_in_ring_ = nodes_[slots_[first_used_from(slot)]].timer.due;
-    if (nodes_[first].next != no_node) [[unlikely]]
-      spill(nodes_[first].next, limit, take);
-    return release(first);
+    const NodeId id = first_of_others_ < first_in_ring_ ? pop_other() : pop_from_ring();
+    nodes_.release(id);
+    return nodes_[id].timer;
   }
 
   /// An item that is due soon, most often the first; null if there is none.
   const Item* upcoming() const {
-    if (others_.top_key() < first_in_ring_) return &nodes_[others_[0].item].timer.item;
+    if (first_of_others_ < first_in_ring_) return &nodes_[others_[0].item].timer.item;
     return used_words_ == 0 ? nullptr : &nodes_[slots_[slot_of(first_in_ring_)]].timer.item;
   }
 
@@ -77,11 +71,13 @@ class TimerWheel {
 
   struct Node {
     Timer timer;
-    NodeId next = no_node;  ///< In its slot, where only the first is in its place.
+    NodeId next = no_node;  ///< In its slot.
   };
 
   static constexpr std::size_t word_bits = 64;
   static constexpr std::size_t slot_count = word_bits * word_bits;
+  static constexpr int longest_walk = 8;
+  static constexpr int heap_cost = 4;  ///< In steps of a walk.
 
   static std::uint64_t bit_of(std::size_t place) { return std::uint64_t{1} << place % word_bits; }
   /// Of no bits, the last place.
@@ -100,39 +96,30 @@ class TimerWheel {
     const std::size_t later = next * word_bits + lowest_of(used_slots_[next]);
     return later ^ ((here ^ later) & -static_cast<std::size_t>(rest != 0));
   }
-  /// Returns the slot's first node.
-  NodeId clear(std::size_t slot) {
-    const std::uint64_t left = used_slots_[slot / word_bits] ^= bit_of(slot);
-    used_words_ ^= static_cast<std::uint64_t>(left == 0) << slot / word_bits;
-    return std::exchange(slots_[slot], no_node);
-  }
-  Timer release(NodeId id) {
-    nodes_.release(id);
-    return nodes_[id].timer;
-  }
-
-  [[gnu::noinline]] void push_outside(Seconds due, NodeId id) {
-    others_.push(due, id);
-    if (due >= horizon_) adapt(1);
-  }
-  template <class Take>
-  [[gnu::noinline]] void spill(NodeId id, Seconds limit, Take take) {
-    const std::uint32_t before = others_.size();
-    for (; id != no_node; id = nodes_[id].next)
-      nodes_[id].timer.due < limit ? take(release(id)) : others_.push(nodes_[id].timer.due, id);
-    adapt(std::int64_t{before} - others_.size());
+  [[gnu::always_inline]] NodeId pop_from_ring() {
+    const std::size_t slot = slot_of(first_in_ring_);
+    const NodeId id = std::exchange(slots_[slot], nodes_[slots_[slot]].next);
+    const std::uint64_t left = used_slots_[slot / word_bits] ^= std::uint64_t{slots_[slot] == no_node}
+                                                                << slot % word_bits;
+    used_words_ ^= std::uint64_t{left == 0} << slot / word_bits;
+    first_in_ring_ = nodes_[slots_[first_used_from(slot)]].timer.due;
+    return id;
   }
 
-  /// A change of tick empties the ring into the heap, and so must wait until the heap has had as much to do anyway.
-  void adapt(std::int64_t too_far) {
+  [[gnu::noinline]] NodeId pop_other() {
+    const NodeId id = others_.pop().item;
+    first_of_others_ = others_.top_key();
+    return id;
+  }
+  /// A change of tick empties the ring into the heap, and so waits until as much has been wasted anyway.
+  [[gnu::noinline]] void push_other(NodeId id, int too_far) {
+    others_.push(nodes_[id].timer.due, id);
     imbalance_ += too_far;
-    if (std::abs(imbalance_) < 256 + static_cast<std::int64_t>(nodes_.in_use() - others_.size())) return;
-    while (used_words_ != 0) {
-      for (NodeId id = clear(first_used_from(0)); id != no_node; id = nodes_[id].next)
-        others_.push(nodes_[id].timer.due, id);
+    if (std::abs(imbalance_) > heap_cost * static_cast<std::int64_t>(64 + nodes_.in_use() - others_.size())) {
+      for (Seconds due = first_in_ring_; due < unbounded; due = first_in_ring_) others_.push(due, pop_from_ring());
+      set_tick(std::clamp((std::exchange(imbalance_, 0) > 0 ? 2 : 0.5) / ticks_a_second_, 0x1p-40, 1.0));
     }
-    first_in_ring_ = unbounded;
-    set_tick(std::clamp((std::exchange(imbalance_, 0) > 0 ? 2 : 0.5) / ticks_a_second_, 0x1p-40, 1.0));
+    first_of_others_ = others_.top_key();
   }
   void set_tick(Seconds tick) {
     ticks_a_second_ = 1 / tick;
@@ -142,14 +129,15 @@ class TimerWheel {
   }
 
   Seconds first_in_ring_ = unbounded;
+  Seconds first_of_others_ = unbounded;
   Heap<NodeId> others_;
   Pool<NodeId, Node> nodes_;
   double ticks_a_second_ = 0;
-  Seconds span_ = 0;          ///< Of the ring, less a margin for rounding.
-  Seconds now_ = 0;           ///< The ring takes what is due from this
-  Seconds horizon_ = 0;       ///< until this,
-  Seconds last_horizon_ = 0;  ///< which ends where the clock no longer tells one tick from the next.
-  std::int64_t imbalance_ = 0;
+  Seconds span_ = 0;              ///< Of the ring, less a margin for rounding.
+  Seconds now_ = 0;               ///< The ring takes what is due from this
+  Seconds horizon_ = 0;           ///< until this,
+  Seconds last_horizon_ = 0;      ///< which ends where the clock no longer tells one tick from the next.
+  std::int64_t imbalance_ = 0;    ///< What a longer tick would have saved, less what a shorter would.
   std::uint64_t used_words_ = 0;  ///< A bit for each word of `used_slots_` that is not 0.
   std::array<std::uint64_t, word_bits> used_slots_{};
   std::array<NodeId, slot_count> slots_{};

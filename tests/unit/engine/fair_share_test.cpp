@@ -6,6 +6,8 @@
 #include <map>
 #include <random>
 
+#include "engine/weight_lists.h"
+
 namespace mpr {
 namespace {
 
@@ -67,8 +69,8 @@ class FairShareTest : public testing::Test {
     }
     const std::uint32_t token = next_token++;
     running[token] = flow;
-    return running[token].id =
-               solver.start(solver.prepare({resources, weights.data()}, flow.terms, flow.work, {token, token}));
+    return running[token].id = solver.start(
+               solver.prepare({resources, weight_lists.keep(weights)}, flow.terms, flow.work, {token, token}));
   }
 
   /// Moves on to `time`, checking that the flows which end are those whose work is done. Returns their tokens in order.
@@ -102,6 +104,7 @@ class FairShareTest : public testing::Test {
     }
   }
 
+  WeightLists weight_lists;
   FairShare solver{{.bundles_twins = false}};
   std::uint32_t next_token = 0;
   std::vector<double> capacities;
@@ -192,25 +195,36 @@ TEST_F(FairShareTest, FlowsThatDifferInAWeightAPenaltyOrACapAreNoTwins) {
 }
 
 TEST_F(FairShareTest, WithAToleranceARepairWaitsUntilItsDeadline) {
-  solver = FairShare({.tolerance = 0.05, .crowd = 3, .bundles_twins = false});
+  solver = FairShare({.tolerance = 0.05, .crowd = 3, .bundles_twins = false, .exact_effort = 0});
   const ResourceId link = resource(12);
   const FlowId first = start({{{link}}, {.cap = 12}, 600});
   start({{{link}}, {.cap = 12}, 600});
   EXPECT_DOUBLE_EQ(solver.settle(), 100);
   advance(1.1);
-  // At the others' 6 a second it would take 10 s. The tolerance is then 0.5 s, and 1.5 the next multiple of
-  // that.
+  // The last two flows would fill the link for 55 s, which grants 1.375 s. At 6 a second each, the flows gain half a
+  // second a second, so three quarters of that last for 2.1 s. The next multiple of 2 s comes at 2 s.
   start({{{link}}, {.cap = 12}, 60});
-  EXPECT_DOUBLE_EQ(solver.settle(), 1.5);
+  EXPECT_DOUBLE_EQ(solver.settle(), 2);
   EXPECT_DOUBLE_EQ(solver.share_of(first), 6);
-  advance(1.5);
-  EXPECT_DOUBLE_EQ(solver.settle(), 1.5 + (60 - 0.4 * 6) / 4);
+  advance(2);
+  EXPECT_DOUBLE_EQ(solver.settle(), 2 + (60 - 0.9 * 6) / 4);
   EXPECT_DOUBLE_EQ(solver.share_of(first), 4);
+}
+
+TEST_F(FairShareTest, NoRepairWaitsWhileExactOnesHaveCostLittle) {
+  solver = FairShare({.tolerance = 0.05, .crowd = 3, .bundles_twins = false});
+  const ResourceId link = resource(12);
+  for (int flows = 1; flows <= 6; ++flows) {
+    const FlowId latest = start({{{link}}, {.cap = 12}, 600});
+    solver.settle();
+    EXPECT_DOUBLE_EQ(solver.share_of(latest), 12.0 / flows);
+    advance(1.1 * flows);
+  }
 }
 
 /// Each of 400 flows starts and ends on its own, and yet the link's work is off by less than the tolerance.
 TEST_F(FairShareTest, WithAToleranceErrorsDoNotAddUp) {
-  solver = FairShare({.tolerance = 0.005, .crowd = 1, .bundles_twins = false});
+  solver = FairShare({.tolerance = 0.005, .crowd = 1, .bundles_twins = false, .exact_effort = 0});
   const ResourceId link = resource(1);
   for (int flow = 0; flow < 400 && !HasFailure();) {
     while (running.size() < 20) start({{{link}}, {.cap = 1}, ++flow <= 20 ? flow / 20.0 : 1});
@@ -227,7 +241,7 @@ class FairShareWithBursts : public FairShareTest, public testing::WithParamInter
  protected:
   /// When the flows that have only the first link end.
   Seconds end_of_long_flows(double tolerance) {
-    solver = FairShare({.tolerance = tolerance, .crowd = 4, .bundles_twins = false});
+    solver = FairShare({.tolerance = tolerance, .crowd = 4, .bundles_twins = false, .exact_effort = 0});
     running.clear();
     now = 0;
     next_token = 0;
@@ -281,7 +295,7 @@ class FairShareProperty : public FairShareTest, public testing::WithParamInterfa
 };
 
 TEST_P(FairShareProperty, EqualsProgressiveFillingAfterEveryChange) {
-  // Every tenth seed has routes that are longer than the solver's bit mask of hops.
+  // Every tenth seed has very long routes.
   for (int count = GetParam() % 10 == 0 ? 60 : 1 + below(14); count > 0; --count) resource(figure());
   const auto crowd = 2 + static_cast<std::size_t>(below(24));
   for (int step = 0; step < 120 && !HasFailure(); ++step) {
@@ -401,7 +415,7 @@ TEST_P(FairShareUnderLoad, KeepsItsInvariantsAndStaysFair) {
 
 /// `advance` checks the work, and the solver checks its invariants whenever no repair waits.
 TEST_P(FairShareUnderLoad, WithAToleranceEveryFlowStillDoesJustItsWork) {
-  solver = FairShare({.tolerance = 0.05, .crowd = 2});
+  solver = FairShare({.tolerance = 0.05, .crowd = 2, .exact_effort = 0});
   for (int link = 0; link < 2 * (hosts + leaves); ++link) resource(near(link < 2 * hosts ? 1 : 2));
   for (int step = 0; step < 100 && !HasFailure(); ++step) {
     if (running.size() < 12 || (running.size() < 50 && below(6) == 0)) start_burst();
