@@ -36,6 +36,7 @@ class Pool {
 
  private:
   [[gnu::noinline]] Id grow() {
+    if (records_.size() == records_.capacity()) records_.reserve(grown_capacity(records_.size(), sizeof(T)));
     records_.emplace_back();
     free_.emplace_back();
     return static_cast<Id>(records_.size() - 1);

@@ -12,6 +12,13 @@ inline constexpr std::size_t huge_page = std::size_t{2} << 20;
 void* allocate_table(std::size_t bytes, std::size_t least_alignment);
 void release_table(void* table) noexcept;
 
+/// For a table that is full. Fresh pages cost more than the copy into them, and those not yet used cost nothing; so a
+/// large table grows fourfold, until its address space begins to matter.
+constexpr std::size_t grown_capacity(std::size_t capacity, std::size_t item_bytes) {
+  const std::size_t pages = capacity * item_bytes / huge_page;
+  return capacity < 2 ? 4 : capacity * (pages >= 2 && pages <= 64 ? 4 : 2);
+}
+
 /// For tables that are read all over: with small pages a large replay keeps missing the TLB.
 template <class T>
 struct TableAllocator {

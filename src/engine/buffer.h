@@ -35,6 +35,11 @@ class Buffer {
   }
   T pop() { return items_[--size_]; }
   void clear() { size_ = 0; }
+  /// Gives back the memory of an empty buffer that a burst has made huge, for the next stage of that burst to use.
+  void trim() {
+    if (capacity_ > 8 * huge_page / sizeof(T) && size_ == 0) [[unlikely]]
+      *this = {};
+  }
 
  private:
   struct Release {
@@ -42,7 +47,7 @@ class Buffer {
   };
 
   [[gnu::noinline]] void grow(std::uint32_t count) {
-    const std::uint32_t capacity = std::max({size_ + count, 2 * capacity_, 4U});
+    const auto capacity = std::max(size_ + count, static_cast<std::uint32_t>(grown_capacity(capacity_, sizeof(T))));
     T* const larger = TableAllocator<T>().allocate(capacity);
     std::uninitialized_copy(begin(), end(), larger);
     items_.reset(larger);

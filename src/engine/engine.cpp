@@ -1,6 +1,7 @@
 #include "engine/engine.h"
 
 #include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <ranges>
 
 namespace mpr {
@@ -18,9 +19,9 @@ void Engine::end_timers(Seconds limit) {
   due_timers_.clear();
 }
 
-/// They mostly come in order already.
+/// They mostly come in order already, or in long runs, on which std::sort falls back to a heap.
 [[gnu::noinline]] void Engine::put_in_order(Buffer<Completion>& completions) {
-  if (!std::is_sorted(completions.begin(), completions.end())) std::sort(completions.begin(), completions.end());
+  boost::sort::pdqsort(completions.begin(), completions.end());
 }
 
 void Engine::play_timelines(Seconds limit) {

@@ -48,6 +48,7 @@ class Engine {
   /// Calls `listener.clock_advanced()`; then `wake(token)` for each sleep and computation that ends, `deliver(token)`
   /// for each transfer, and `fail(timeline)` for each host that goes down. Ends are in order of due time, then of
   /// start.
+  /// `expect(token)` hints at a delivery to come.
   template <class Listener>
   void advance(Seconds time, Listener& listener);
 
@@ -121,8 +122,11 @@ template <class Listener>
   if (timelines_.next_time() < limit) play_timelines(limit);
 
   listener.clock_advanced();
-  tell_in_order(woken_, [&](std::uint32_t token) { listener.wake(token); });
-  tell_in_order(arrived_, [&](std::uint32_t token) { listener.deliver(token); });
+  tell_in_order(woken_, [&](const Completion& end) { listener.wake(end.activity.token); });
+  tell_in_order(arrived_, [&](const Completion& end) {
+    if (arrived_.end() - &end > 16) [[unlikely]] listener.expect((&end)[16].activity.token);
+    listener.deliver(end.activity.token);
+  });
   if (failed_hosts_.empty()) return;
   for (const Timeline* failure : std::exchange(failed_hosts_, {})) listener.fail(*failure);
 }
@@ -132,7 +136,7 @@ template <class Tell>
   if (completions.empty()) return;
   if (completions.size() > 1) put_in_order(completions);
   activity_count_ -= completions.size();
-  for (const Completion& completion : completions) tell(completion.activity.token);
+  for (const Completion& completion : completions) tell(completion);
   completions.clear();
 }
 

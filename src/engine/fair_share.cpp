@@ -137,6 +137,7 @@ void FairShare::end_flows_before(Seconds limit, Buffer<Completion>& ended) {
   groups_by_due_.visit_before(limit, [&](GroupId id) { list_due_members(groups_[id], limit); });
   const bool any_bundles = bundles_.in_use() > 0;
   for (const DueFlow& due : due_) {
+    if (due_.end() - &due > 32) [[unlikely]] prefetch_for_ends(&due);
     const bool is_bundle = flows_[due.id].is_bundle;
     if (!is_bundle) ended.push({due.due, flows_[due.id].activity});
     if (!is_bundle || !end_twins(due, limit, ended)) {
@@ -151,6 +152,23 @@ void FairShare::end_flows_before(Seconds limit, Buffer<Completion>& ended) {
   for (Completion& completion : ended) {
     if (completion.due - now_ <= now_ * share::rounding) completion.due = now_;
   }
+}
+
+/// Each record is found through the one before, so each is fetched a few ends later. There are more than 32 to come.
+[[gnu::noinline]] void FairShare::prefetch_for_ends(const DueFlow* next) const {
+  const auto hops_of = [&](int ahead) { return hops_[flows_[next[ahead].id].hops]; };
+  prefetch(&flows_[next[20].id]);
+  prefetch(&homes_[next[20].id]);
+  prefetch(&positions_[next[20].id]);
+  prefetch(hops_of(14).data());
+  prefetch(&groups_[homes_[next[14].id]]);
+  for (const Hop& hop : hops_of(9)) prefetch(&resources_[hop.resource]);
+  for (const Hop& hop : hops_of(5)) {
+    const Buffer<share::User>& users = resources_[hop.resource].users;
+    prefetch(users.begin() + hop.position);
+    prefetch(users.end() - 1);
+  }
+  for (const Hop& hop : hops_of(2)) prefetch(hops_.data() + resources_[hop.resource].users.end()[-1].hop);
 }
 
 inline void FairShare::list_due_members(const Group& group, Seconds limit) {

@@ -169,6 +169,7 @@ class FairShare {
     assert(passes_spot_check());
   }
   void end_flows_before(Seconds limit, Buffer<Completion>& ended);
+  void prefetch_for_ends(const DueFlow* next) const;
   void release(FlowId id) {
     flows_[id].state = Flow::State::unused;
     flows_.release(id);

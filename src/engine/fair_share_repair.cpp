@@ -71,7 +71,9 @@ inline ResourceId FairShare::take_lowest_alarmed() {
 ResourceId FairShare::take_lowest_queued() {
   for (const ResourceId id : alarmed_) triage(id);
   alarmed_.clear();
-  return to_repair_.empty() ? none<ResourceId> : to_repair_.pop().item;
+  if (!to_repair_.empty()) return to_repair_.pop().item;
+  to_repair_.trim();
+  return none<ResourceId>;
 }
 
 inline void FairShare::triage(ResourceId id) {

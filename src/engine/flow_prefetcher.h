@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "engine/fair_share.h"
 #include "engine/timer_queue.h"
 
@@ -15,6 +17,9 @@ class FlowPrefetcher {
   /// `starts` holds the flows that are yet to start.
   FlowPrefetcher(const FairShare& shares, const TimerQueue<FlowId>& starts) : shares_(shares), starts_(starts) {}
 
+  /// Has `expect(token)` called for transfers that will soon arrive.
+  void announce_arrivals(std::function<void(std::uint32_t)> expect) { expect_arrival_ = std::move(expect); }
+
   /// To be called at each instant.
   void advance(Seconds now) {
     if (shares_.flow_count() > flows_in_cache && (now >= horizon_ || --instants_left_ == 0)) look_ahead(now);
@@ -25,12 +30,14 @@ class FlowPrefetcher {
   static constexpr std::size_t flows_in_cache = 2048;
 
   void look_ahead(Seconds now);
+  void list(FlowId id);
   void list_ending_flows();
   void fetch_flows(std::span<const FlowId> flows) const;
   void fetch_group(share::GroupId id) const;
 
   const FairShare& shares_;
   const TimerQueue<FlowId>& starts_;
+  std::function<void(std::uint32_t)> expect_arrival_;
   Seconds horizon_ = 0;    ///< What happens before it has been prefetched.
   int instants_left_ = 0;  ///< Until the horizon is given up, as it may stem from a quiet spell.
   Seconds reach_ = 1e-6;   ///< From now to the next horizon. It adapts so as to hold about one batch of flows.

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "base/prefetch.h"
 #include "base/types.h"
 #include "engine/buffer.h"
 
@@ -36,6 +37,8 @@ class Heap {
     rise(nodes_.size() - 1, {key, item}, track);
   }
 
+  void trim() { nodes_.trim(); }
+
   Node pop() {
     const Node top = nodes_[0];
     erase(0, Untracked{});
@@ -51,6 +54,8 @@ class Heap {
     Node* const nodes = nodes_.begin();
     std::size_t hole = position;
     for (std::size_t child = 2 * hole + 1; child + 1 < count; child = 2 * hole + 1) {
+      prefetch(nodes + 4 * child + 4);
+      prefetch(nodes + 4 * child + 8);
       child += nodes[child + 1].key < nodes[child].key;
       put(nodes, hole, nodes[child], track);
       hole = child;

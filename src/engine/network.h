@@ -73,6 +73,7 @@ class Network {
   std::pair<HostId, HostId> ends_of(FlowId flow) const {
     return {transfers_[flow].source, transfers_[flow].destination};
   }
+  FlowPrefetcher& prefetcher() { return prefetcher_; }
   FairShare& shares() { return shares_; }
 
  private:

@@ -75,7 +75,9 @@ const Paths::Bucket& Paths::add(HostId source, HostId destination) {
                                        ? "give the host a loopback link, or put its ranks on other hosts"
                                        : "declare that route, or put the ranks on connected hosts"});
   }
+  for (const LinkId link : there_.links) mpr::prefetch(&links_[link]);
   if (settings_.crosstraffic) find_route(destination, source, back_);
+  for (const LinkId link : back_.links) mpr::prefetch(&links_[link]);
   list_uses();
 
   make_room();

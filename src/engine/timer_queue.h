@@ -32,6 +32,7 @@ class TimerQueue {
     while (others_.top_key() < limit) take(others_.pop());
     for (Lane& lane : lanes_) {
       while (lane.first_time < limit) take(lane.pop());
+      if (lane.taken > burst && lane.taken == lane.nodes.size()) [[unlikely]] lane = {};
     }
     next_time_ = std::min({others_.top_key(), lanes_[0].first_time, lanes_[1].first_time});
   }
@@ -46,6 +47,9 @@ class TimerQueue {
   }
 
  private:
+  /// A lane that has held so many gives its memory back.
+  static constexpr std::uint32_t burst = 1 << 20;
+
   struct Lane {
     Buffer<Node> nodes;
     std::uint32_t taken = 0;

@@ -35,6 +35,17 @@ class Prefetcher {
   /// The actions after those that the strand is reading.
   static void fetch_actions(const Strand& strand) { prefetch(strand.cursor.next + cache_line); }
 
+  /// Under the protocol of real libraries a token is not a message's id, and so may lie beyond them all.
+  void fetch_message(MessageId id) const {
+    if (index_of(id) < mpi_.messages.extent()) prefetch(&mpi_.messages[id]);
+  }
+
+  /// For when thousands of strands take turns: each has left the cache by its next.
+  void fetch_for_turns() const {
+    prefetch(&mpi_.strands[mpi_.strands.ready_after(16)]);
+    prefetch(mpi_.strands[mpi_.strands.ready_after(8)].cursor.next);
+  }
+
  private:
   /// The paths of fewer ranks stay in the cache.
   static constexpr Rank least_ranks_for_paths = 400;

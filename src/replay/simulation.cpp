@@ -52,6 +52,7 @@ Simulation::Simulation(std::span<const JobSpec> jobs, KeepGoing keep_going, Mete
   }
   prefetches_ = rank_counts_.running >= Prefetcher::least_ranks;
   has_extras_ = prefetches_ || observers_.any();
+  if (prefetches_) engine_.network().prefetcher().announce_arrivals([this](std::uint32_t token) { expect(token); });
   dedicate_cores(jobs);
 }
 
@@ -239,6 +240,10 @@ inline void Simulation::wake(std::uint32_t token) {
 
 inline void Simulation::deliver(std::uint32_t token) {
   (tokens_.has_one_job() ? *jobs_.front() : activate_job_of(token)).deliver(tokens_.id_in<std::uint32_t>(token));
+}
+
+inline void Simulation::expect(std::uint32_t token) {
+  jobs_[tokens_.job_in(token)]->prefetcher().fetch_message(tokens_.id_in<MessageId>(token));
 }
 
 void Simulation::fail(const Timeline& host_state) {

@@ -23,6 +23,7 @@ class Simulation {
   void clock_advanced();
   void wake(std::uint32_t token);
   void deliver(std::uint32_t token);
+  void expect(std::uint32_t token);
   void fail(const Timeline& host_state);
 
  private:

@@ -21,6 +21,8 @@ class Scheduler {
   void retire(const Strand& strand) { strands_.release(strand.id); }
 
   bool any_ready() const { return turns_given_ != turns_taken_; }
+  std::size_t ready_count() const { return turns_given_ - turns_taken_; }
+  StrandId ready_after(std::size_t turns) const { return ready_[(turns_taken_ + turns) & ready_mask_]; }
   /// First in, first out.
   void make_ready(StrandId id) { ready_[turns_given_++ & ready_mask_] = id; }
   StrandId take_ready() { return ready_[turns_taken_++ & ready_mask_]; }

@@ -3,6 +3,15 @@
 #include <algorithm>
 
 namespace mpr {
+namespace {
+
+bool has_choices(const Program& program) {
+  using enum ActionKind;
+  return std::ranges::any_of(std::array{wait_any, wait_some, test, test_all, test_any, test_some},
+                             [&](ActionKind kind) { return program.has(kind); });
+}
+
+}  // namespace
 
 Waiting::Waiting(MpiState& mpi)
     : mpi_(mpi),
@@ -10,7 +19,7 @@ Waiting::Waiting(MpiState& mpi)
       pending_(mpi.messages),
       finished_(mpi.messages),
       has_spent_(mpi.job.placement.size()),
-      choices_(mpi.job.placement.size()) {}
+      choices_(has_choices(mpi.job.program) ? mpi.job.placement.size() : 0) {}
 
 Turn Waiting::begin_wait_for_one(Strand& strand, Slot slot) {
   const RequestId oldest = pending_.oldest_in(strand.pending, slot);

@@ -74,7 +74,7 @@ class Waiting {
   PendingRequests pending_;
   FinishedRequests finished_;
   std::vector<bool> has_spent_;  ///< By rank: whether its tests may have left places behind.
-  std::vector<Choice> choices_;  ///< By rank.
+  std::vector<Choice> choices_;  ///< By rank; empty if no action needs it.
   double test_misses_ = 0;       ///< A test waits longer after each miss. As in SimGrid, all ranks share the count.
 };
 
