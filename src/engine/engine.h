@@ -138,6 +138,7 @@ template <class Tell>
   activity_count_ -= completions.size();
   for (const Completion& completion : completions) tell(completion);
   completions.clear();
+  completions.trim();
 }
 
 }  // namespace mpr

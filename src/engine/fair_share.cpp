@@ -133,6 +133,7 @@ double FairShare::work_left(FlowId id) const {
 void FairShare::end_flows_before(Seconds limit, Buffer<Completion>& ended) {
   changed_ = true;
   due_.clear();
+  due_.trim();
   capped_.visit_below(limit, [this](const auto& node) { due_.push({node.key, node.item}); });
   groups_by_due_.visit_before(limit, [&](GroupId id) { list_due_members(groups_[id], limit); });
   const bool any_bundles = bundles_.in_use() > 0;
