@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t members_of_a_large_group = 16;
 
 /// After so many changes of level, a large group looks for resources that it need no longer tell.
-constexpr std::uint32_t levels_between_reviews = 8;
+constexpr std::uint32_t levels_between_reviews = 32;
 
 }  // namespace
 

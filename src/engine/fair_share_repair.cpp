@@ -16,7 +16,7 @@ namespace mpr {
 namespace {
 
 /// Looking through so many dirty resources costs less than the branches that a heap mispredicts.
-constexpr std::uint32_t few_dirty = 12;
+constexpr std::uint32_t few_dirty = 24;
 
 /// Of an overloaded resource with no group: the level that it will settle on. A bad guess costs time, and nothing else.
 double guess_level(const share::Resource& resource) {

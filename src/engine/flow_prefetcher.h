@@ -27,7 +27,7 @@ class FlowPrefetcher {
 
  private:
   /// Up to so many flows, prefetching saves nothing.
-  static constexpr std::size_t flows_in_cache = 2048;
+  static constexpr std::size_t flows_in_cache = 8192;
 
   void look_ahead(Seconds now);
   void list(FlowId id);
