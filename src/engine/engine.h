@@ -124,7 +124,8 @@ template <class Listener>
   listener.clock_advanced();
   tell_in_order(woken_, [&](const Completion& end) { listener.wake(end.activity.token); });
   tell_in_order(arrived_, [&](const Completion& end) {
-    if (arrived_.end() - &end > 16) [[unlikely]] listener.expect((&end)[16].activity.token);
+    if (arrived_.end() - &end > 16) [[unlikely]]
+      listener.expect((&end)[16].activity.token);
     listener.deliver(end.activity.token);
   });
   if (failed_hosts_.empty()) return;

@@ -138,7 +138,8 @@ void FairShare::end_flows_before(Seconds limit, Buffer<Completion>& ended) {
   groups_by_due_.visit_before(limit, [&](GroupId id) { list_due_members(groups_[id], limit); });
   const bool any_bundles = bundles_.in_use() > 0;
   for (const DueFlow& due : due_) {
-    if (due_.end() - &due > 32) [[unlikely]] prefetch_for_ends(&due);
+    if (due_.end() - &due > 32) [[unlikely]]
+      prefetch_for_ends(&due);
     const bool is_bundle = flows_[due.id].is_bundle;
     if (!is_bundle) ended.push({due.due, flows_[due.id].activity});
     if (!is_bundle || !end_twins(due, limit, ended)) {

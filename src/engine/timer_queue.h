@@ -32,7 +32,8 @@ class TimerQueue {
     while (others_.top_key() < limit) take(others_.pop());
     for (Lane& lane : lanes_) {
       while (lane.first_time < limit) take(lane.pop());
-      if (lane.taken > burst && lane.taken == lane.nodes.size()) [[unlikely]] lane = {};
+      if (lane.taken > burst && lane.taken == lane.nodes.size()) [[unlikely]]
+        lane = {};
     }
     next_time_ = std::min({others_.top_key(), lanes_[0].first_time, lanes_[1].first_time});
   }

@@ -47,7 +47,8 @@ Job::Job(const JobSpec& spec, Engine& engine, Tokens tokens, RankCounts& rank_co
 
 std::uint32_t Job::take_turns(std::uint32_t turns) {
   for (; turns > 0 && mpi_.strands.any_ready(); --turns) {
-    if (mpi_.strands.ready_count() > Prefetcher::least_ranks) [[unlikely]] prefetcher_.fetch_for_turns();
+    if (mpi_.strands.ready_count() > Prefetcher::least_ranks) [[unlikely]]
+      prefetcher_.fetch_for_turns();
     take_turn(mpi_.strands.take_ready());
   }
   return turns;
