@@ -66,7 +66,7 @@ FlowId FairShare::start(FlowId id) {
   const bool may_have_twin = !hops.empty() && is_crowded(hops.front().resource) && bundles_twins_;
   const FlowId twin = may_have_twin ? find_twin(id) : id;
   twin == id ? run(id) : add_twin(twin, id);
-  if (tolerance_ > 0) review_waits_on_path(twin, true);
+  if (tolerance_ > 0) grant_allowances(twin);
   return twin;
 }
 
@@ -104,7 +104,7 @@ void FairShare::change_terms(FlowId id, Terms terms) {
   flow.whole_work *= static_cast<float>(ratio);
   if (!running) return;
   run(id);
-  if (tolerance_ > 0) review_waits_on_path(id, false);
+  if (tolerance_ > 0) review_waits_on_path(id);
 }
 
 void FairShare::change_capacity(ResourceId id, double capacity) {
@@ -146,7 +146,7 @@ void FairShare::end_flows_before(Seconds limit, Buffer<Completion>& ended) {
       stop(due.id);
       release(due.id);
     }
-    if (tolerance_ > 0) review_waits_on_path(due.id, true);
+    if (tolerance_ > 0) grant_allowances(due.id);
     if (lists_changes_) changed_flows_.push(due.id);
   }
   if (!any_bundles) return;

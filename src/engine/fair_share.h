@@ -248,11 +248,12 @@ class FairShare {
 
   // fair_share_tolerance.cpp: repairs that wait.
   bool put_off(ResourceId id);
-  void review_waits_on_path(FlowId id, bool grants);
+  void grant_allowances(FlowId id);
+  void review_waits_on_path(FlowId id);
   void review_waits_after_rise(const Group& group);
   void review_wait(ResourceId id);
   void end_wait(ResourceId id);
-  double error_rate(const Resource& resource) const;
+  double spending_rate(const Resource& resource) const;
   bool alarm_overdue();
   void settle_within_tolerance();
 

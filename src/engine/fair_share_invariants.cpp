@@ -48,8 +48,9 @@ std::string_view FairShare::broken_invariant_of(ResourceId id) const {
     }
   }
   const double margin = resource.capacity * drift;
-  if (resource.is_dirty()) return "is still dirty";
   if (std::abs(resource.capacity - counted - resource.room) > margin) return "has miscounted its room";
+  if (resource.waits) return spending_rate(resource) > allowances_[id].rate + drift ? "spends more than it books" : "";
+  if (resource.is_dirty()) return "is still dirty";
   if (!resource.watched && (has_group || resource.room < -margin)) return "should be watched";
   if (load > resource.capacity + margin) return "is overloaded";
   if (!has_group) return {};

@@ -231,7 +231,10 @@ void FairShare::reweigh(FlowId id, const share::Bundle& bundle) {
 }
 
 /// Moves a running flow into the group at one of its hops; or with no group, to its cap.
-void FairShare::move(FlowId id, GroupId home, std::uint32_t hop) { enter(id, leave(id), flows_[id].scale, home, hop); }
+void FairShare::move(FlowId id, GroupId home, std::uint32_t hop) {
+  enter(id, leave(id), flows_[id].scale, home, hop);
+  if (waiting_count_ > 0) review_waits_on_path(id);
+}
 
 /// Gives the group a new level, and tells the resources that its members cross. Its home must be dirty.
 void FairShare::spread_level(Group& group, double level) {
@@ -256,7 +259,7 @@ void FairShare::spread_level(Group& group, double level) {
   }
   home.room = room;
   home.highest_foreign = highest_foreign;
-  if (tolerance_ > 0) review_waits_after_rise(group);
+  if (waiting_count_ > 0) review_waits_after_rise(group);
 }
 
 void FairShare::spread_by_row(Group& group, double rise) {
@@ -293,7 +296,7 @@ void FairShare::review_row(Group& group) {
   for (const auto& entry : group.row.entries()) {
     const Resource& resource = resources_[entry.resource];
     *end = entry.resource;
-    end += (resource.group == no_group) & (resource.room > resource.capacity * (1 - 1 / slack));
+    end += (resource.group == no_group) & !resource.waits & (resource.room > resource.capacity * (1 - 1 / slack));
   }
   ample_.end_at(end);
   for (const ResourceId id : ample_) recount(id, false);

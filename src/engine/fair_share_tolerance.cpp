@@ -33,15 +33,18 @@ Seconds round_time_within(Seconds now, Seconds wait) {
 
 }  // namespace
 
-/// The seconds that the resource's flows gain or lose in a second, as long as its repair waits.
-inline double FairShare::error_rate(const Resource& resource) const {
-  if (resource.group == no_group) return -resource.room / resource.capacity;
-  const Group& group = groups_[resource.group];
-  const double load = group.level * group.home_weight;
-  const double misfit = std::abs(load - resource.room);
-  // The members bear all of it, unless they would share it with other flows by then.
-  const double of_members = std::max(misfit / load, resource.highest_foreign / group.level - 1);
-  return std::max(misfit / resource.capacity, std::min(1.0, of_members));
+/// The seconds that the resource's flows gain or lose in a second, as long as its repair waits; less what is free.
+double FairShare::spending_rate(const Resource& resource) const {
+  double error = -resource.room / resource.capacity;
+  if (resource.group != no_group) {
+    const Group& group = groups_[resource.group];
+    const double load = group.level * group.home_weight;
+    const double misfit = std::abs(load - resource.room);
+    // The members bear all of it, unless they would share it with other flows by then.
+    const double of_members = std::max(misfit / load, resource.highest_foreign / group.level - 1);
+    error = std::max(misfit / resource.capacity, std::min(1.0, of_members));
+  }
+  return std::max(0.0, error - tolerance_ * free_part);
 }
 
 /// Books what a resource has spent in its wait, and brings its deadline forward if its error has grown.
@@ -51,29 +54,33 @@ inline void FairShare::review_wait(ResourceId id) {
   allowance.spent += allowance.rate * (now_ - std::exchange(allowance.time, now_));
   if (!is_crowded(id) || (resource.group != no_group && groups_[resource.group].members.empty()))
     return deadlines_.set(id, now_);
-  allowance.rate = std::max(0.0, error_rate(resource) - tolerance_ * free_part);
+  allowance.rate = spending_rate(resource);
   const Seconds left = std::max(0.0, most_spent * allowance.granted - allowance.spent);
   if (allowance.rate > 0 && left < allowance.rate * (deadlines_.time_of(id) - now_))
     deadlines_.set(id, round_time_within(now_, left / allowance.rate));
 }
 
-/// For a flow that has changed. One that has started or ended `grants` its part of the allowances.
-void FairShare::review_waits_on_path(FlowId id, bool grants) {
-  if (homes_[id] != no_group) mark_stale(homes_[id]);
+/// For a flow that has started or ended.
+void FairShare::grant_allowances(FlowId id) {
   const Flow& flow = flows_[id];
-  const double work = grants ? tolerance_ / 2 * flow.whole_work * scale_of_one(flow) : 0;
+  const double work = tolerance_ / 2 * flow.whole_work * scale_of_one(flow);
   const double* weight = flow.weights;
   for (const Hop& hop : hops_[flow.hops]) {
-    const Resource& resource = resources_[hop.resource];
     Seconds& granted = allowances_[hop.resource].granted;
     // Nothing is saved up from one crowd to the next.
-    granted = (is_crowded(hop.resource) ? granted : 0) + *weight++ * work / resource.capacity;
-    if (resource.waits) review_wait(hop.resource);
+    granted = (is_crowded(hop.resource) ? granted : 0) + *weight++ * work / resources_[hop.resource].capacity;
+  }
+  review_waits_on_path(id);
+}
+
+void FairShare::review_waits_on_path(FlowId id) {
+  if (homes_[id] != no_group) mark_stale(homes_[id]);
+  for (const Hop& hop : hops_[flows_[id].hops]) {
+    if (resources_[hop.resource].waits) review_wait(hop.resource);
   }
 }
 
 void FairShare::review_waits_after_rise(const Group& group) {
-  if (waiting_count_ == 0) return;
   const auto review = [this](const auto& use) {
     if (resources_[use.resource].waits) review_wait(use.resource);
   };
@@ -128,7 +135,7 @@ void FairShare::settle_within_tolerance() {
     repair();
   } while (alarm_overdue());
   next_time_ = std::min({capped_.top_key(), groups_by_due_.earliest(), deadlines_.earliest()});
-  assert(waiting_count_ > 0 || passes_spot_check());
+  assert(passes_spot_check());
 }
 
 bool FairShare::wants_tolerance() const {

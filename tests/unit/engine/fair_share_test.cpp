@@ -413,7 +413,7 @@ TEST_P(FairShareUnderLoad, KeepsItsInvariantsAndStaysFair) {
   }
 }
 
-/// `advance` checks the work, and the solver checks its invariants whenever no repair waits.
+/// `advance` checks the work, and the solver checks its invariants as it goes.
 TEST_P(FairShareUnderLoad, WithAToleranceEveryFlowStillDoesJustItsWork) {
   solver = FairShare({.tolerance = 0.05, .crowd = 2, .exact_effort = 0});
   for (int link = 0; link < 2 * (hosts + leaves); ++link) resource(near(link < 2 * hosts ? 1 : 2));
