@@ -26,9 +26,9 @@ namespace {
 
 }  // namespace
 
-Job::Job(const JobSpec& spec, Engine& engine, Tokens tokens, RankCounts& rank_counts)
+Job::Job(const JobSpec& spec, Engine& engine, Tokens tokens, RankCounts& rank_counts, bool can_be_done_again)
     : mpi_({*spec.scenario.program, *spec.scenario.platform, spec.scenario.settings, spec.scenario.placement, engine,
-            tokens, rank_counts},
+            tokens, rank_counts, can_be_done_again},
            spec.observers),
       waiting_(mpi_),
       probing_(mpi_),

@@ -9,7 +9,8 @@ namespace mpr {
 /// One program on its hosts. It reads each rank's actions, and hands them and their ops to the calls that do them.
 class Job {
  public:
-  Job(const JobSpec& spec, Engine& engine, Tokens tokens, RankCounts& rank_counts);
+  /// See JobContext.
+  Job(const JobSpec& spec, Engine& engine, Tokens tokens, RankCounts& rank_counts, bool can_be_done_again);
 
   bool is_ready() const { return mpi_.strands.any_ready(); }
   /// Gives the ready strands their turns, but no more than `turns`. Returns how many of those are left.
@@ -19,6 +20,7 @@ class Job {
   void wake(StrandId id) { mpi_.strands.wake(id); }
   void deliver(std::uint32_t transfer) {
     if (Connections* connections = mpi_.protocol.connections()) return deliver(*connections, transfer);
+    if (posting_.blocks().is_block(transfer)) return posting_.blocks().deliver(transfer);
     note_arrival(MessageId{transfer});
     waiting_.complete_both_sides(MessageId{transfer});
   }
@@ -26,8 +28,12 @@ class Job {
   void check_host(const Timeline& failure) const;
 
   bool has_ended() const { return lifecycle_.all_exited(); }
-  /// All the ids of its strands and messages have been below this.
-  std::uint32_t id_extent() const { return std::max(mpi_.strands.extent(), mpi_.messages.extent()); }
+  /// It has never needed more ids at a time, for its strands or for its messages.
+  std::uint32_t id_extent() const {
+    return std::max(mpi_.strands.extent(), mpi_.messages.extent() + posting_.blocks().id_extent());
+  }
+  /// See BlockTables.
+  bool has_open_table() const { return posting_.blocks().any_open(); }
   // For when nothing is under way but the delays of ranks that poll.
   bool has_probe_that_can_succeed() const { return probing_.can_any_succeed(); }
   bool stop_lingering() { return lifecycle_.stop_lingering(); }

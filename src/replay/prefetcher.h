@@ -35,7 +35,7 @@ class Prefetcher {
   /// The actions after those that the strand is reading.
   static void fetch_actions(const Strand& strand) { prefetch(strand.cursor.next + cache_line); }
 
-  /// Under the protocol of real libraries a token is not a message's id, and so may lie beyond them all.
+  /// Not every token is a message's id, so it may lie beyond them all.
   void fetch_message(MessageId id) const {
     if (index_of(id) < mpi_.messages.extent()) prefetch(&mpi_.messages[id]);
   }

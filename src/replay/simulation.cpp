@@ -15,6 +15,8 @@ bool is_metered(std::span<const JobSpec> jobs, Metering metering, Plugin plugin)
   return metering != Metering::off && std::ranges::count(jobs.front().scenario.settings.plugins, plugin) > 0;
 }
 
+bool is_followed(const JobSpec& job) { return !job.observers.empty() || job.editor != nullptr; }
+
 bool starts_late(const JobSpec& job) { return job.scenario.start > 0; }
 
 }  // namespace
@@ -25,10 +27,15 @@ ReplayResult replay(const Scenario& scenario, const ReplayOptions& options) {
 }
 
 MachineResult replay(std::span<const JobSpec> jobs, KeepGoing keep_going, Metering metering) {
-  return Simulation(jobs, std::move(keep_going), metering).run();
+  {
+    Simulation first(jobs, keep_going, metering, Simulation::Attempt::first);
+    MachineResult result = first.run();
+    if (result.whole.outcome != ReplayResult::Outcome::failed || !first.has_open_table()) return result;
+  }
+  return Simulation(jobs, std::move(keep_going), metering, Simulation::Attempt::last).run();
 }
 
-Simulation::Simulation(std::span<const JobSpec> jobs, KeepGoing keep_going, Metering metering)
+Simulation::Simulation(std::span<const JobSpec> jobs, KeepGoing keep_going, Metering metering, Attempt attempt)
     : specs_(jobs),
       engine_(*jobs.front().scenario.platform, jobs.front().scenario.settings.network,
               jobs.front().scenario.settings.precision),
@@ -40,10 +47,12 @@ Simulation::Simulation(std::span<const JobSpec> jobs, KeepGoing keep_going, Mete
       tokens_(static_cast<std::uint32_t>(token_owners_ - 1), token_owners_),
       turns_until_progress_(turns_between_progress),
       effort_at_progress_(effort_between_progress) {
+  const bool can_be_done_again =
+      attempt == Attempt::first && !host_meter_ && !link_meter_ && std::ranges::none_of(jobs, is_followed);
   for (std::uint32_t job = 0; job < jobs.size(); ++job) {
     check_room(job, jobs[job].scenario.placement.size());
     const JobSpec spec{jobs[job].scenario, observers_of(job), jobs[job].editor};
-    jobs_.push_back(std::make_unique<Job>(spec, engine_, Tokens(job, token_owners_), rank_counts_));
+    jobs_.push_back(std::make_unique<Job>(spec, engine_, Tokens(job, token_owners_), rank_counts_, can_be_done_again));
     if (starts_late(spec)) {
       engine_.sleep(spec.scenario.start, tokens_.of(job));
     } else {
@@ -117,6 +126,8 @@ MachineResult Simulation::run() {
   if (link_meter_) link_meter_->read(engine_.now(), energy);
   return machine;
 }
+
+bool Simulation::has_open_table() const { return std::ranges::any_of(jobs_, &Job::has_open_table); }
 
 MachineResult Simulation::result(ReplayResult::Outcome outcome, const std::optional<Diagnostic>& failure) {
   MachineResult machine;

@@ -15,9 +15,13 @@ namespace mpr {
 /// event, which makes some ready again.
 class Simulation {
  public:
+  enum class Attempt : std::uint8_t { first, last };
+
   /// The first job's platform and network settings serve for all.
-  Simulation(std::span<const JobSpec> jobs, KeepGoing keep_going, Metering metering);
+  Simulation(std::span<const JobSpec> jobs, KeepGoing keep_going, Metering metering, Attempt attempt);
   MachineResult run();
+  /// If so after a failure, only a last attempt can say what went wrong. See BlockTables.
+  bool has_open_table() const;
 
   // What the engine reports.
   void clock_advanced();

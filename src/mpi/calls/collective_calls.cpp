@@ -68,6 +68,11 @@ Turn CollectiveCalls::next_step(Strand& strand) {
   const auto receive_from = [&](Rank member, Bytes bytes) {
     return Post{{in_world(member), strand.rank(), strand.tag, strand.comm}, bytes, strand.cursor.line};
   };
+  if (posting_.blocks().takes(strand, *step)) {
+    const bool sends = step->kind == Step::Kind::isend;
+    return posting_.post_block(strand, *step,
+                               sends ? send_to(step->peer, step->bytes) : receive_from(step->peer, step->bytes));
+  }
   const bool blocking = step->kind == Step::Kind::send || step->kind == Step::Kind::recv;
   const RequestUse use{.kind = blocking ? RequestUse::Kind::awaited : RequestUse::Kind::in_lane, .lane = step->lane};
   RequestList& lane = strand.lanes[step->lane];

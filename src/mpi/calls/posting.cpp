@@ -23,6 +23,16 @@ Turn Posting::begin_exchange(Strand& strand, const Post& send, const Post& recei
   return strand.plan.follow(plans.nothing);
 }
 
+Turn Posting::post_block(Strand& strand, const Step& step, const Post& post) {
+  strand.plan.follow(mpi_.plans.nothing);
+  blocks_.post(strand, step, post);
+  if (step.kind == Step::Kind::isend) {
+    ++message_count_;
+    probing_.note_send_to(post.envelope.destination);
+  }
+  return Turn::steps;
+}
+
 /// A blocking send pays only if it does not wait for its message, or is synchronous.
 Turn Posting::pay_send(Strand& strand) {
   if (!mpi_.protocol.is_detached(strand.send) && strand.send.mode != SendMode::synchronous) return Turn::goes_on;

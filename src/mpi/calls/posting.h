@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "mpi/calls/block_tables.h"
 #include "mpi/calls/probing.h"
 #include "mpi/calls/waiting.h"
 
@@ -21,6 +22,11 @@ class Posting {
   Turn begin_send(Strand& strand, const Post& send, const RequestUse& use);
   Turn begin_receive(Strand& strand, const Post& receive, const RequestUse& use);
   Turn begin_exchange(Strand& strand, const Post& send, const Post& receive);
+  /// For a step that `blocks` takes.
+  Turn post_block(Strand& strand, const Step& step, const Post& post);
+
+  BlockTables& blocks() { return blocks_; }
+  const BlockTables& blocks() const { return blocks_; }
 
   void note_arrival(MessageId id) {
     if (!sends_in_flight_.empty()) --sends_in_flight_[mpi_.messages[id].post.envelope.source];
@@ -47,6 +53,7 @@ class Posting {
   MpiState& mpi_;
   Waiting& waiting_;
   Probing& probing_;
+  BlockTables blocks_{mpi_};
   std::uint64_t message_count_ = 0;
   std::vector<std::int32_t> sends_in_flight_;                   ///< By rank; empty if nobody will ask.
   std::vector<bool> locked_;                                    ///< Each rank's mailbox.

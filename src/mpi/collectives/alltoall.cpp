@@ -20,13 +20,15 @@ Schedule four_at_a_time(Call call, Rank first_distance) {
   }
 }
 
-/// One batch: the receives, then the sends, of the blocks that have at least `least` elements.
-Schedule in_member_order(Call call, Count least) {
+/// One batch: the receives, then the sends.
+Schedule in_member_order(Call call, bool skips_empty) {
+  const auto post = [&](Step step) { return skips_empty ? step : block_of(call.rank, step); };
+  const Count least = skips_empty ? 1 : 0;
   for (Rank other = 0; other < call.size; ++other) {
-    if (other != call.rank && call.in.count_of(other) >= least) co_yield irecv(other, call.in.bytes_of(other));
+    if (other != call.rank && call.in.count_of(other) >= least) co_yield post(irecv(other, call.in.bytes_of(other)));
   }
   for (Rank other = 0; other < call.size; ++other) {
-    if (other != call.rank && call.out.count_of(other) >= least) co_yield isend(other, call.out.bytes_of(other));
+    if (other != call.rank && call.out.count_of(other) >= least) co_yield post(isend(other, call.out.bytes_of(other)));
   }
   co_yield wait_all();
 }
@@ -34,8 +36,10 @@ Schedule in_member_order(Call call, Count least) {
 }  // namespace
 
 Schedule alltoall::linear(Call call) {
-  for (Rank distance = 1; distance < call.size; ++distance) co_yield irecv(call.ahead(distance), call.in.bytes());
-  for (Rank distance = 1; distance < call.size; ++distance) co_yield isend(call.behind(distance), call.out.bytes());
+  for (Rank distance = 1; distance < call.size; ++distance)
+    co_yield block_of(call.rank, irecv(call.ahead(distance), call.in.bytes()));
+  for (Rank distance = 1; distance < call.size; ++distance)
+    co_yield block_of(call.rank, isend(call.behind(distance), call.out.bytes()));
   co_yield wait_all();
 }
 
@@ -54,10 +58,10 @@ Schedule alltoall::recursive_doubling(Call call) {
 
 Schedule alltoall::throttled(Call call) { return call.in.count == 0 ? nothing() : four_at_a_time(call, 0); }
 
-Schedule alltoallv::linear(Call call) { return in_member_order(call, 0); }
+Schedule alltoallv::linear(Call call) { return in_member_order(call, false); }
 
 Schedule alltoallv::throttled(Call call) { return four_at_a_time(call, 1); }
 
-Schedule alltoallv::of_2013(Call call) { return in_member_order(call, 1); }
+Schedule alltoallv::of_2013(Call call) { return in_member_order(call, true); }
 
 }  // namespace mpr::coll

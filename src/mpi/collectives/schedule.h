@@ -28,6 +28,9 @@ struct Step {
 
   Kind kind = Kind::wait_all;
   Lane lane = 0;
+  /// The collective is one such `isend` and `irecv` between each two members, and then a `wait_all`.
+  bool is_block = false;
+  Rank member = 0;  ///< Of a block: the one that posts it.
   Rank peer = 0;
   Rank source = 0;
   Bytes bytes = 0;  ///< Of the message sent; on a receive, the size that it expects.

@@ -20,6 +20,12 @@ constexpr Step irecv(Rank from, Bytes bytes, Lane lane = 0) {
   return {.kind = Step::Kind::irecv, .lane = lane, .peer = from, .bytes = bytes};
 }
 
+constexpr Step block_of(Rank member, Step post) {
+  post.is_block = true;
+  post.member = member;
+  return post;
+}
+
 constexpr Step exchange(Rank to, Bytes sent, Rank from, Bytes expected) {
   return {.kind = Step::Kind::exchange, .peer = to, .source = from, .bytes = sent, .source_bytes = expected};
 }

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <vector>
+
+#include "mpi/calls/mpi_state.h"
+
+namespace mpr {
+
+/// Matches the posts of an all-to-all in which each member posts all its blocks at once, and then waits for them all.
+///
+/// Such a post can match only one other, so a table with a cell for each pair takes the place of mailboxes, messages
+/// and requests. Strands take the same turns as they would with those, and so the times are the same. On 1,024 ranks in
+/// full nodes that halves the time and the memory of the replay.
+///
+/// It keeps nothing for observers or for a diagnosis. A replay that fails while a table is open is done again without.
+class BlockTables {
+ public:
+  explicit BlockTables(MpiState& mpi);
+
+  bool takes(const Strand& strand, const Step& step) const {
+    return step.is_block && is_on_ && strand.background == none<RequestId>;
+  }
+  /// `post` is the step's. Throws ReplayFailure if it has no route, or does not fit its match.
+  void post(Strand& strand, const Step& step, const Post& post);
+
+  /// The tokens of blocks count down from the highest, as those of messages count up.
+  bool is_block(std::uint32_t transfer) const { return transfer >= mpi_.messages.extent(); }
+  void deliver(std::uint32_t transfer);
+
+  std::uint32_t id_extent() const { return blocks_.extent(); }
+  bool any_open() const;
+
+ private:
+  enum class BlockId : std::uint32_t {};
+
+  /// One that is under way.
+  struct Block {
+    StrandId sender;  ///< None if it does not wait.
+    StrandId receiver;
+  };
+
+  /// A communicator has one at a time: no member ends the call before all have posted.
+  struct Table {
+    IdTable<std::size_t, Bytes> cells;  ///< By receiver and sender: the size that was posted first, or `not_posted`.
+    std::size_t members = 0;
+    std::size_t unmatched = 0;
+    std::int32_t tag = 0;
+  };
+  static constexpr Bytes not_posted = -1;
+
+  Table& table_for(const Envelope& envelope);
+  void depart(const Envelope& envelope, Bytes bytes);
+  void complete(StrandId id);
+
+  MpiState& mpi_;
+  bool is_on_;
+  std::uint32_t highest_id_;
+  IdVector<CommId, Table> tables_;
+  Pool<BlockId, Block> blocks_;
+};
+
+}  // namespace mpr
