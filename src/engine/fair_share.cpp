@@ -16,6 +16,11 @@ double first_reading(const share::Group& group) {
   return first;
 }
 
+/// Until a flow that is due has been ended, its completion names the flow in place of its activity. Millions may end at
+/// once, and so need only one list.
+Completion due_flow(const Heap<FlowId>::Node& node) { return {node.key, {index_of(node.item)}}; }
+FlowId flow_of(const Completion& due) { return FlowId{due.activity.token}; }
+
 }  // namespace
 
 void FairShare::reserve_resources(std::size_t count) {
@@ -132,22 +137,22 @@ double FairShare::work_left(FlowId id) const {
 
 void FairShare::end_flows_before(Seconds limit, Buffer<Completion>& ended) {
   changed_ = true;
-  due_.clear();
-  due_.trim();
-  capped_.visit_below(limit, [this](const auto& node) { due_.push({node.key, node.item}); });
-  groups_by_due_.visit_before(limit, [&](GroupId id) { list_due_members(groups_[id], limit); });
+  const std::uint32_t first = ended.size();
+  capped_.visit_below(limit, [&](const auto& node) { ended.push(due_flow(node)); });
+  groups_by_due_.visit_before(limit, [&](GroupId id) { list_due_members(groups_[id], limit, ended); });
   const bool any_bundles = bundles_.in_use() > 0;
-  for (const DueFlow& due : due_) {
-    if (due_.end() - &due > 32) [[unlikely]]
-      prefetch_for_ends(&due);
-    const bool is_bundle = flows_[due.id].is_bundle;
-    if (!is_bundle) ended.push({due.due, flows_[due.id].activity});
-    if (!is_bundle || !end_twins(due, limit, ended)) {
-      stop(due.id);
-      release(due.id);
+  for (std::uint32_t place = first, end = ended.size(); place < end; ++place) {
+    if (end - place > 32) [[unlikely]]
+      prefetch_for_ends(&ended[place]);
+    const FlowId id = flow_of(ended[place]);
+    ended[place].activity = flows_[id].activity;
+    if (!flows_[id].is_bundle || !end_twins(id, place, limit, ended)) {
+      stop(id);
+      release(id);
+      if (lists_ends_) ended_flows_.push(id);
     }
-    if (tolerance_ > 0) grant_allowances(due.id);
-    if (lists_changes_) changed_flows_.push(due.id);
+    if (tolerance_ > 0) grant_allowances(id);
+    if (lists_changes_) changed_flows_.push(id);
   }
   if (!any_bundles) return;
   // Flows that one group's clock would end together must stay a tie, though each bundle's clock rounds differently.
@@ -157,13 +162,13 @@ void FairShare::end_flows_before(Seconds limit, Buffer<Completion>& ended) {
 }
 
 /// Each record is found through the one before, so each is fetched a few ends later. There are more than 32 to come.
-[[gnu::noinline]] void FairShare::prefetch_for_ends(const DueFlow* next) const {
-  const auto hops_of = [&](int ahead) { return hops_[flows_[next[ahead].id].hops]; };
-  prefetch(&flows_[next[20].id]);
-  prefetch(&homes_[next[20].id]);
-  prefetch(&positions_[next[20].id]);
+[[gnu::noinline]] void FairShare::prefetch_for_ends(const Completion* next) const {
+  const auto hops_of = [&](int ahead) { return hops_[flows_[flow_of(next[ahead])].hops]; };
+  prefetch(&flows_[flow_of(next[20])]);
+  prefetch(&homes_[flow_of(next[20])]);
+  prefetch(&positions_[flow_of(next[20])]);
   prefetch(hops_of(14).data());
-  prefetch(&groups_[homes_[next[14].id]]);
+  prefetch(&groups_[homes_[flow_of(next[14])]]);
   for (const Hop& hop : hops_of(9)) prefetch(&resources_[hop.resource]);
   for (const Hop& hop : hops_of(5)) {
     const Buffer<share::User>& users = resources_[hop.resource].users;
@@ -173,22 +178,22 @@ void FairShare::end_flows_before(Seconds limit, Buffer<Completion>& ended) {
   for (const Hop& hop : hops_of(2)) prefetch(hops_.data() + resources_[hop.resource].users.end()[-1].hop);
 }
 
-inline void FairShare::list_due_members(const Group& group, Seconds limit) {
+inline void FairShare::list_due_members(const Group& group, Seconds limit, Buffer<Completion>& ended) const {
   // The first member is due even where rounding swallows the margin that `limit` gives.
   using Limits = std::numeric_limits<double>;
   const double reading = std::max(group.clock_at(limit), group.first_end * (1 + 2 * Limits::epsilon()) + Limits::min());
-  const std::uint32_t listed = due_.size();
+  const std::uint32_t listed = ended.size();
   if (group.large) {
-    group.members.visit_below(reading, [&](const auto& member) { due_.push({member.key, member.item}); });
+    group.members.visit_below(reading, [&](const auto& member) { ended.push(due_flow(member)); });
   } else {
-    DueFlow* end = due_.room_for(group.members.size());
+    Completion* end = ended.room_for(group.members.size());
     for (const auto& member : group.members) {
-      *end = {member.key, member.item};
+      *end = due_flow(member);
       end += member.key < reading;
     }
-    due_.end_at(end);
+    ended.end_at(end);
   }
-  for (DueFlow& flow : std::span(due_.begin() + listed, due_.end())) flow.due = group.time_of(flow.due);
+  for (Completion& flow : std::span(ended.begin() + listed, ended.end())) flow.due = group.time_of(flow.due);
 }
 
 /// Times are worked out only once a repair is over, as most flows and groups change several times on the way.

@@ -48,11 +48,6 @@ class FairShare {
     double cap;
   };
 
-  struct DueFlow {
-    Seconds due;
-    FlowId id;
-  };
-
   struct Options {
     double tolerance = 0;  ///< The relative error that may be traded for speed.
     /// From this many flows a resource is *crowded*. Only there are twins sought, and may repairs wait.
@@ -95,12 +90,9 @@ class FairShare {
 
   /// Moves on to `now`, which is no later than that. Shares must be settled.
   void pass_to(Seconds now) { now_ = now; }
-  /// Adds what is due before `limit` to `ended`. Returns the flows that have ended, and the bundles that have lost
-  /// twins.
-  std::span<const DueFlow> end_before(Seconds limit, Buffer<Completion>& ended) {
-    if (next_time_ >= limit) return {};
-    end_flows_before(limit, ended);
-    return due_;
+  /// Adds what is due before `limit` to `ended`.
+  void end_before(Seconds limit, Buffer<Completion>& ended) {
+    if (next_time_ < limit) end_flows_before(limit, ended);
   }
 
   /// Started or not.
@@ -122,6 +114,10 @@ class FairShare {
   /// From now on `changed_flows` gains every flow whose share or twins may have changed. The caller empties it.
   void list_changes() { lists_changes_ = true; }
   Buffer<FlowId>& changed_flows() { return changed_flows_; }
+
+  /// From now on `ended_flows` gains every flow that ends. The caller empties it.
+  void list_ends() { lists_ends_ = true; }
+  Buffer<FlowId>& ended_flows() { return ended_flows_; }
 
   /// Grows with the time spent on crowded resources: each repair of one counts its users.
   std::uint64_t crowded_effort() const { return crowded_effort_; }
@@ -169,14 +165,14 @@ class FairShare {
     assert(passes_spot_check());
   }
   void end_flows_before(Seconds limit, Buffer<Completion>& ended);
-  void prefetch_for_ends(const DueFlow* next) const;
+  void prefetch_for_ends(const Completion* next) const;
   void release(FlowId id) {
     flows_[id].state = Flow::State::unused;
     flows_.release(id);
   }
   double work_left(FlowId id) const;
   bool is_crowded(ResourceId id) const { return resources_[id].users.size() >= crowd_; }
-  void list_due_members(const Group& group, Seconds limit);
+  void list_due_members(const Group& group, Seconds limit, Buffer<Completion>& ended) const;
   void mark_stale(GroupId id) {
     if (!std::exchange(groups_[id].stale, true)) stale_.push(id);
   }
@@ -244,7 +240,7 @@ class FairShare {
   void add_twin(FlowId id, FlowId twin);
   void make_bundle(FlowId id);
   share::Bundle& bundle_now(FlowId id);
-  bool end_twins(const DueFlow& due, Seconds limit, Buffer<Completion>& ended);
+  bool end_twins(FlowId id, std::uint32_t place, Seconds limit, Buffer<Completion>& ended);
 
   // fair_share_tolerance.cpp: repairs that wait.
   bool put_off(ResourceId id);
@@ -267,6 +263,7 @@ class FairShare {
   std::uint32_t crowd_;
   bool bundles_twins_;
   bool lists_changes_ = false;
+  bool lists_ends_ = false;
 
   Seconds now_ = 0;
   Seconds next_time_ = unbounded;
@@ -298,9 +295,9 @@ class FairShare {
   Buffer<GroupId> stale_;
   BottleneckClock bottlenecks_;
   Buffer<FlowId> changed_flows_;
+  Buffer<FlowId> ended_flows_;
 
   // Scratch space, kept for its memory.
-  Buffer<DueFlow> due_;
   Buffer<CompetingFlow> competing_;
   Buffer<FlowId> movers_;
   Buffer<ResourceId> overdue_;

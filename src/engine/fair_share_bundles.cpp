@@ -65,23 +65,23 @@ share::Bundle& FairShare::bundle_now(FlowId id) {
   return bundle;
 }
 
-/// Ends the bundle's first twin, and the others that are due before `limit`. Returns whether any are left.
-bool FairShare::end_twins(const DueFlow& due, Seconds limit, Buffer<Completion>& ended) {
-  share::Bundle& bundle = bundle_now(due.id);
-  const double first = bundle.twins.top_key();
-  const double level = level_of(due.id);
-  Seconds time = due.due;
-  do {
+/// Ends the bundle's first twin, whose completion is at `place`, and the others that are due before `limit`. Returns
+/// whether any are left.
+bool FairShare::end_twins(FlowId id, std::uint32_t place, Seconds limit, Buffer<Completion>& ended) {
+  share::Bundle& bundle = bundle_now(id);
+  const auto [first, activity] = bundle.twins.pop();
+  ended[place].activity = activity;
+  const Seconds due = ended[place].due;
+  const double level = level_of(id);
+  for (Seconds time = 0; (time = due + (bundle.twins.top_key() - first) / level) < limit;)
     ended.push({time, bundle.twins.pop().item});
-    time = due.due + (bundle.twins.top_key() - first) / level;
-  } while (time < limit);
 
   if (!bundle.twins.empty()) {
-    reweigh(due.id, bundle);
+    reweigh(id, bundle);
     return true;
   }
-  flows_[due.id].is_bundle = false;
-  bundles_.release(flows_[due.id].bundle());
+  flows_[id].is_bundle = false;
+  bundles_.release(flows_[id].bundle());
   return false;
 }
 

@@ -31,8 +31,9 @@ Network::Network(const Platform& platform, const NetworkSettings& settings, Time
   }
   shares_.reserve_resources(platform.links().size());
   for (const Link& link : platform.links()) shares_.add_resource(link.bandwidth * settings.link_bandwidth_scale);
-  if (settings.sharing == NetworkSettings::Sharing::infiniband)
-    infiniband_.emplace(settings.infiniband_penalties, platform.hosts().size());
+  if (settings.sharing != NetworkSettings::Sharing::infiniband) return;
+  infiniband_.emplace(settings.infiniband_penalties, platform.hosts().size());
+  shares_.list_ends();
 }
 
 void Network::transfer(HostId source, HostId destination, Bytes bytes, Activity activity) {
@@ -89,11 +90,11 @@ FairShare::Terms Network::terms_of(const Transfer& transfer, const Path& path) c
 }
 
 /// The order bears on which hosts are brought up to date.
-void Network::relieve_neighbours(std::span<const FairShare::DueFlow> ended) {
-  std::vector in_order(ended.begin(), ended.end());
-  std::ranges::sort(in_order, {}, [this](const auto& flow) { return transfers_[flow.id].serial; });
-  for (const auto& flow : in_order)
-    infiniband_->remove(flow.id, transfers_[flow.id].source, transfers_[flow.id].destination);
+void Network::relieve_neighbours() {
+  Buffer<FlowId>& ended = shares_.ended_flows();
+  std::ranges::sort(ended, {}, [this](FlowId flow) { return transfers_[flow].serial; });
+  for (const FlowId flow : ended) infiniband_->remove(flow, transfers_[flow].source, transfers_[flow].destination);
+  ended.clear();
 }
 
 void Network::slow_down() {

@@ -54,8 +54,8 @@ class Network {
   /// Adds the transfers that end before `limit` to `arrived`, and starts the flows whose latency does.
   void end_before(Seconds limit, Buffer<Completion>& arrived) {
     prefetcher_.advance(now_);
-    const std::span ended = shares_.end_before(limit, arrived);
-    if (infiniband_) relieve_neighbours(ended);
+    shares_.end_before(limit, arrived);
+    if (infiniband_) relieve_neighbours();
     latencies_.take_before(limit, [this](const auto& timer) { shares_.start(timer.item); });
   }
 
@@ -112,7 +112,7 @@ class Network {
 
   void launch(const Transfer& transfer, const Path& path, double work, Seconds delay, Activity activity);
   FairShare::Terms terms_of(const Transfer& transfer, const Path& path) const;
-  void relieve_neighbours(std::span<const FairShare::DueFlow> ended);
+  void relieve_neighbours();
   void slow_down();
   void change_usage(HostId source, HostId destination, double before, double after);
 
