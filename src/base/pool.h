@@ -1,7 +1,7 @@
 #pragma once
 
+#include <memory>
 #include <utility>
-#include <vector>
 
 #include "base/table_allocator.h"
 #include "base/types.h"
@@ -29,21 +29,24 @@ class Pool {
   T& operator[](Id id) { return records_[id]; }
   const T& operator[](Id id) const { return records_[id]; }
 
-  void reserve(std::size_t count) { records_.reserve(count); }
-  std::size_t in_use() const { return free_.size() - free_count_; }
+  /// No record may be free.
+  void reserve(std::size_t count) {
+    records_.reserve(count);
+    free_ = std::make_unique_for_overwrite<Id[]>(records_.capacity());
+  }
+  std::size_t in_use() const { return records_.size() - free_count_; }
   /// Every id ever taken is below this.
   std::uint32_t extent() const { return static_cast<std::uint32_t>(records_.size()); }
 
  private:
   [[gnu::noinline]] Id grow() {
-    if (records_.size() == records_.capacity()) records_.reserve(grown_capacity(records_.size(), sizeof(T)));
+    if (records_.size() == records_.capacity()) reserve(grown_capacity(records_.size(), sizeof(T)));
     records_.emplace_back();
-    free_.emplace_back();
     return static_cast<Id>(records_.size() - 1);
   }
 
   IdTable<Id, T> records_;
-  std::vector<Id> free_;  ///< Has room for all ids.
+  std::unique_ptr<Id[]> free_;  ///< Has room for all ids.
   std::size_t free_count_ = 0;
 };
 

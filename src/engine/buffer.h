@@ -37,7 +37,7 @@ class Buffer {
   void clear() { size_ = 0; }
   /// Gives back the memory of an empty buffer that a burst has made huge, for the next stage of that burst to use.
   void trim() {
-    if (capacity_ > 8 * huge_page / sizeof(T) && size_ == 0) [[unlikely]]
+    if (capacity_ > 4 * huge_page / sizeof(T) && size_ == 0) [[unlikely]]
       *this = {};
   }
 

@@ -202,6 +202,7 @@ void FairShare::update_due_times() {
     if (flows_[id].state == Flow::State::unsettled) settle_at_cap(id);
   }
   unsettled_.clear();
+  unsettled_.trim();
 
   for (const GroupId id : stale_) {
     Group& group = groups_[id];
