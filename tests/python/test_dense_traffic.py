@@ -1,4 +1,4 @@
-"""Crowded links: twins are solved as one with no change of result, and a tolerance keeps its bound and is stated."""
+"""Dense traffic: twins and tables of blocks change no result, and a tolerance keeps its bound and is stated."""
 
 import json
 import random
@@ -10,7 +10,7 @@ from support import VERBOSE, ScratchTest, actions, needs
 NODES = 'core="8" loopback_bw="2GBps" loopback_lat="1us"'
 
 
-def dense_program(seed, ranks):
+def dense_program(seed, ranks, shapes=SHAPES):
     """Random steps, between all-to-alls of unlike blocks that the ranks reach at different times."""
     rng = random.Random(f"dense/{seed}")
     author = Author(rng, ranks)
@@ -22,7 +22,7 @@ def dense_program(seed, ranks):
             counts = " ".join(str(count) for side in blocks for count in (sum(side), *side))
             lines += [work(rng, 1000 * largest), f"alltoallv {counts} {BYTE} {BYTE}"]
         author.step()
-    hosts, shape = rng.choice(SHAPES)
+    hosts, shape = rng.choice(shapes)
     return Workload(cluster(hosts, f'{NODES} bw="125MBps" lat="50us" {shape}'), hosts, ranks, author.lines.__getitem__)
 
 
@@ -31,6 +31,48 @@ class Twins(ScratchTest):
     def test_an_all_to_all_between_full_nodes_equals_simgrid(self):
         on_nodes = Workload(cluster(4, f"{fat_tree(4)} {NODES}"), 4, 32, transpose(32, steps=2, seed=1).program)
         self.assert_same_as_simgrid(*write(on_nodes, self.folder).flags)
+
+
+class BlockTables(ScratchTest):
+    """A plain replay matches an all-to-all's posts in a table, and one with a verbose log in mailboxes."""
+
+    def assert_same_either_way(self, *flags, status=0):
+        layout = "--log=root.fmt:%p|%P|%.15r%n"
+        plain, verbose = (self.mpireplay(*flags, layout, *more, status=status).stderr for more in ([], VERBOSE[:1]))
+        self.assertEqual(plain.splitlines(), [line for line in verbose.splitlines() if not line.startswith("VERBOSE|")])
+        return plain
+
+    def flags_for(self, ranks, program):
+        return write(Workload(cluster(ranks, fat_tree(ranks)), ranks, ranks, program), self.folder).flags
+
+    def test_random_programs(self):
+        for seed in range(6):
+            with self.subTest(seed):
+                self.assert_same_either_way(*write(dense_program(seed, 5 + 4 * seed), self.folder).flags)
+
+    def test_ties_are_broken_alike(self):
+        """The order in which ranks leave the all-to-all decides which message each receive from any source takes."""
+        def program(rank):
+            heard = [f"recv -555 0 1e6 {BYTE}", "compute 1e6"] * 15 if rank == 0 else [f"send 0 0 {rank}e4 {BYTE}"]
+            return [f"alltoall {size} {size} {BYTE} {BYTE}" for size in (0, 1000, 100000)] + heard
+
+        self.assert_same_either_way(*self.flags_for(16, program), "--cfg=smpi/alltoall:basic_linear")
+
+    def test_communicators_at_once(self):
+        def program(rank):
+            row, column = f"{rank // 4 * 4}-{rank // 4 * 4 + 3}", f"{rank % 4}-{rank % 4 + 12}:4"
+            calls = [f"alltoall 70000 70000 {BYTE} {BYTE} comm={name}" for name in ("row", "column", "world")]
+            return [f"comm_create row {row}", f"comm_create column {column}", f"compute {rank % 3}e5", *calls * 2]
+
+        self.assert_same_either_way(*self.flags_for(16, program), "--cfg=smpi/alltoall:basic_linear")
+
+    def test_a_deadlock_is_explained_alike(self):
+        def program(rank):
+            before, after = {0: ([f"send 1 0 1e6 {BYTE}"], []), 1: ([], [f"recv 0 0 1e6 {BYTE}"])}.get(rank, ([], []))
+            return [*before, f"alltoall 1000 1000 {BYTE} {BYTE}", *after]
+
+        flags = [*self.flags_for(4, program), "--cfg=smpi/alltoall:basic_linear"]
+        self.assertIn("deadlock", self.assert_same_either_way(*flags, status=1))
 
 
 class Tolerance(ScratchTest):
@@ -49,9 +91,13 @@ class Tolerance(ScratchTest):
                 self.assertLessEqual(self.error_of(build(64, 2, 1)), 0.01)
 
     def test_random_programs_stay_within_it(self):
-        errors = [self.error_of(dense_program(seed, 36 + 2 * seed)) for seed in range(8)]
+        self.assertLessEqual(max(self.error_of(dense_program(seed, 36 + 2 * seed)) for seed in range(8)), 0.01)
+
+    def test_random_programs_that_need_it_stay_within_it(self):
+        tree = [(144, 'topology="FAT_TREE" topo_parameters="2;12,12;1,4;1,1"')]
+        errors = [self.error_of(dense_program(seed, 144, tree)) for seed in range(3)]
         self.assertLessEqual(max(errors), 0.01)
-        self.assertGreater(max(errors), 0, "no repair has waited")
+        self.assertGreater(min(errors), 0, "no repair has waited")
 
     def test_outputs_state_it(self):
         flags = [*write(transpose(4, steps=1, seed=1), self.folder).flags, "--tolerance", "0.01"]
