@@ -56,11 +56,14 @@ class FairShare {
     /// No repair waits until `crowded_effort` is this, after about a tenth of a second: a shorter run has little to
     /// gain.
     std::uint64_t exact_effort = 1 << 24;
+    /// A resource with fewer flows is cheaper to repair, and uses only that part of the tolerance.
+    double full_crowd = 2048;
   };
 
   explicit FairShare(const Options& options)
       : tolerance_(options.tolerance),
         exact_effort_(options.exact_effort),
+        full_crowd_(options.full_crowd),
         crowd_(options.crowd),
         bundles_twins_(options.bundles_twins) {
     groups_.take();
@@ -260,6 +263,7 @@ class FairShare {
 
   double tolerance_;
   std::uint64_t exact_effort_;
+  double full_crowd_;
   std::uint32_t crowd_;
   bool bundles_twins_;
   bool lists_changes_ = false;

@@ -66,9 +66,11 @@ void FairShare::grant_allowances(FlowId id) {
   const double work = tolerance_ / 2 * flow.whole_work * scale_of_one(flow);
   const double* weight = flow.weights;
   for (const Hop& hop : hops_[flow.hops]) {
+    const Resource& resource = resources_[hop.resource];
+    const double part = std::min(1.0, resource.users.size() / full_crowd_);
     Seconds& granted = allowances_[hop.resource].granted;
     // Nothing is saved up from one crowd to the next.
-    granted = (is_crowded(hop.resource) ? granted : 0) + *weight++ * work / resources_[hop.resource].capacity;
+    granted = (is_crowded(hop.resource) ? granted : 0) + part * *weight++ * work / resource.capacity;
   }
   review_waits_on_path(id);
 }

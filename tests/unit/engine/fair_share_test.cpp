@@ -195,7 +195,7 @@ TEST_F(FairShareTest, FlowsThatDifferInAWeightAPenaltyOrACapAreNoTwins) {
 }
 
 TEST_F(FairShareTest, WithAToleranceARepairWaitsUntilItsDeadline) {
-  solver = FairShare({.tolerance = 0.05, .crowd = 3, .bundles_twins = false, .exact_effort = 0});
+  solver = FairShare({.tolerance = 0.05, .crowd = 3, .bundles_twins = false, .exact_effort = 0, .full_crowd = 1});
   const ResourceId link = resource(12);
   const FlowId first = start({{{link}}, {.cap = 12}, 600});
   start({{{link}}, {.cap = 12}, 600});
@@ -224,7 +224,7 @@ TEST_F(FairShareTest, NoRepairWaitsWhileExactOnesHaveCostLittle) {
 
 /// Each of 400 flows starts and ends on its own, and yet the link's work is off by less than the tolerance.
 TEST_F(FairShareTest, WithAToleranceErrorsDoNotAddUp) {
-  solver = FairShare({.tolerance = 0.005, .crowd = 1, .bundles_twins = false, .exact_effort = 0});
+  solver = FairShare({.tolerance = 0.005, .crowd = 1, .bundles_twins = false, .exact_effort = 0, .full_crowd = 1});
   const ResourceId link = resource(1);
   for (int flow = 0; flow < 400 && !HasFailure();) {
     while (running.size() < 20) start({{{link}}, {.cap = 1}, ++flow <= 20 ? flow / 20.0 : 1});
@@ -241,7 +241,8 @@ class FairShareWithBursts : public FairShareTest, public testing::WithParamInter
  protected:
   /// When the flows that have only the first link end.
   Seconds end_of_long_flows(double tolerance) {
-    solver = FairShare({.tolerance = tolerance, .crowd = 4, .bundles_twins = false, .exact_effort = 0});
+    solver =
+        FairShare({.tolerance = tolerance, .crowd = 4, .bundles_twins = false, .exact_effort = 0, .full_crowd = 1});
     running.clear();
     now = 0;
     next_token = 0;
@@ -415,7 +416,7 @@ TEST_P(FairShareUnderLoad, KeepsItsInvariantsAndStaysFair) {
 
 /// `advance` checks the work, and the solver checks its invariants as it goes.
 TEST_P(FairShareUnderLoad, WithAToleranceEveryFlowStillDoesJustItsWork) {
-  solver = FairShare({.tolerance = 0.05, .crowd = 2, .exact_effort = 0});
+  solver = FairShare({.tolerance = 0.05, .crowd = 2, .exact_effort = 0, .full_crowd = 1});
   for (int link = 0; link < 2 * (hosts + leaves); ++link) resource(near(link < 2 * hosts ? 1 : 2));
   for (int step = 0; step < 100 && !HasFailure(); ++step) {
     if (running.size() < 12 || (running.size() < 50 && below(6) == 0)) start_burst();
