@@ -1,11 +1,13 @@
 """Dense traffic: one all-to-all, on full nodes and on a fat tree, beside a message of the halo"""
 
+import os
 from dataclasses import replace
 
 from bench.harness import MIB, Bench, print_table
 from bench.workloads import Workload, cluster
 
 CORES = 64
+MEMORY_FOR_4096_RANKS = 16 * 1024 * MIB
 
 
 def on_full_nodes(workload: Workload) -> Workload:
@@ -17,10 +19,13 @@ def on_full_nodes(workload: Workload) -> Workload:
 def run(bench: Bench) -> None:
     with bench.written(bench.workload("halo")) as case:
         halo_message = bench.mpireplay(case).wall / case.messages
-    small, large = (bench.workload("transpose", ranks=bench.size(ranks, 16), steps=1) for ranks in (256, 1024))
+    small, large, huge = (bench.workload("transpose", ranks=bench.size(n, 16), steps=1) for n in (256, 1024, 4096))
+    cases = [(f"nodes of {CORES}", on_full_nodes(large), "0"), ("fat tree", small, "0"), ("fat tree", large, "0"),
+             ("fat tree", large, "0.01")]
+    if os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >= MEMORY_FOR_4096_RANKS:
+        cases.append(("fat tree", huge, "0.01"))
     rows = []
-    for machine, workload, tolerance in [(f"nodes of {CORES}", on_full_nodes(large), "0"), ("fat tree", small, "0"),
-                                         ("fat tree", large, "0"), ("fat tree", large, "0.01")]:
+    for machine, workload, tolerance in cases:
         with bench.written(workload) as case:
             cost = bench.mpireplay(case, "--tolerance", tolerance, runs=1)
         message = cost.wall / case.messages

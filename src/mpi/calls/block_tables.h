@@ -10,7 +10,7 @@ namespace mpr {
 ///
 /// Such a post can match only one other, so a table with a cell for each pair takes the place of mailboxes, messages
 /// and requests. Strands take the same turns as they would with those, and so the times are the same. On 1,024 ranks in
-/// full nodes that halves the time and the memory of the replay.
+/// full nodes that takes 60 % off the time and the memory of the replay.
 ///
 /// It keeps nothing for observers or for a diagnosis. A replay that fails while a table is open is done again without.
 class BlockTables {
