@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <optional>
+#include <utility>
 
 #include "cli/interrupt.h"
 #include "cli/progress_line.h"
@@ -39,8 +40,11 @@ MachineResult watched_replay(const Variant& variant, const JobObservers& observe
   using Clock = std::chrono::steady_clock;
   std::optional<ProgressLine> line;
   if (shows_progress) line.emplace("replaying");
-  const Clock::time_point start = Clock::now();
+  Clock::time_point start = Clock::now();
+  std::uint64_t actions = 0;
   const auto keep_going = [&](const Progress& progress) {
+    // A replay that fails may be done again, to say why.
+    if (progress.actions < std::exchange(actions, progress.actions)) start = Clock::now();
     if (line && line->is_visible()) {
       const std::chrono::duration<double> elapsed = Clock::now() - start;
       line->update(progress_text(progress, variant.scenario, elapsed.count()));

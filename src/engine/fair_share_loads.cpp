@@ -31,7 +31,8 @@ class FairShare::Loads {
   [[gnu::always_inline]] void add(ResourceId id, double load) const {
     Resource& resource = (*this)[id];
     resource.highest_foreign = resource.highest_foreign > level_ ? resource.highest_foreign : level_;
-    if ((resource.room -= load) < resource.alarm_below) [[unlikely]]
+    resource.room -= load;
+    if (resource.room < resource.alarm_below) [[unlikely]]
       shares_.alarm(id, resource);
   }
 

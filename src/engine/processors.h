@@ -29,7 +29,6 @@ class Processors {
 
   /// The time of the next event, but for the timers.
   Seconds next_time() const { return shared_by_due_.earliest(); }
-  /// Moves on to `now`, at which nothing ends.
   void pass_to(Seconds now) { now_ = now; }
   /// Adds what ends before `limit` to `ended`.
   void end_before(Seconds limit, Buffer<Completion>& ended) {

@@ -16,7 +16,7 @@ struct ListPlace {
   std::uint32_t capacity = 0;
 };
 
-/// Millions of short lists in one table, with no allocation for each. A list that outgrows its place moves to the end;
+/// Millions of short lists in one table, with no allocation for each. A list that outgrows its place gets a new one;
 /// doubling bounds the room that it leaves behind.
 template <class T>
 class ShortLists {

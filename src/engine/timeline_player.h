@@ -29,7 +29,7 @@ class TimelinePlayer {
 
   Seconds next_time() const { return next_time_; }
 
-  /// Like `play_until`, where no point is before `limit`.
+  /// Moves on. If a point is before `limit`, `play_until` must follow.
   void pass_to(Seconds limit) { played_until_ = limit; }
   /// Calls `apply(timeline, point)` for each point before `limit`, with the point's time in its round. If that returns
   /// false, the timeline is paused.

@@ -24,7 +24,7 @@ struct JobContext {
   Engine& engine;
   Tokens tokens;
   RankCounts& rank_counts;
-  bool can_be_done_again = false;  ///< No observer or editor follows any job, so nobody would notice.
+  bool can_be_done_again = false;  ///< It is the first attempt, and no observer or editor follows any job.
 };
 
 }  // namespace mpr

@@ -7,11 +7,11 @@
 
 namespace mpr {
 
-/// Brings into the cache what a strand will need when its computation ends. It has no effect on results.
+/// Brings into the cache what strands will need next. It has no effect on results.
 ///
-/// Its next calls, their mailboxes and their matches are each found through the one before. So they are fetched in
-/// stages, with other work in between. On a halo exchange that takes 6 % off a run of 5,120 ranks, and 8 % at 65,536.
-/// Prefetching for turns and arrivals as well gained no more than the noise of 2 %.
+/// When a computation ends, the next calls, their mailboxes and their matches are each found through the one before. So
+/// they are fetched in stages, with other work in between. On a halo exchange that takes 6 % off a run of 5,120 ranks,
+/// and 8 % at 65,536. Prefetching for bursts of turns, ends and arrivals takes 5 % off at 262,144.
 class Prefetcher {
  public:
   /// Below this, `prepare` saves nothing.
@@ -26,7 +26,7 @@ class Prefetcher {
     if (stage_ != Stage::ready) take_stage();
   }
 
-  // These two are for any number of ranks. Together they take about 2 % off the benchmark suite.
+  // These two serve smaller jobs too. Together they take about 2 % off the benchmark suite.
   /// The path of a post's message, which comes while the mailbox is searched.
   void fetch_path(const Envelope& envelope) const {
     if (fetches_paths_ && (envelope.source | envelope.destination) >= 0)

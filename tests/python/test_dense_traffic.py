@@ -74,6 +74,20 @@ class BlockTables(ScratchTest):
         flags = [*self.flags_for(4, program), "--cfg=smpi/alltoall:basic_linear"]
         self.assertIn("deadlock", self.assert_same_either_way(*flags, status=1))
 
+    @needs("/usr/bin/time")
+    def test_a_table_takes_memory_only_for_the_members_that_come(self):
+        def program(rank):
+            return [f"recv 0 0 1 {BYTE}"] * (rank > 0) + [f"alltoall 1 1 {BYTE} {BYTE}"] + [
+                f"send {other} 0 1 {BYTE}" for other in range(1, ranks if rank == 0 else 0)]
+
+        ranks = 20000
+        workload = Workload(cluster(ranks, 'bw="1GBps" lat="1us"'), ranks, ranks, program)
+        flags = [*write(workload, self.folder, one_file=True).flags, "--cfg=smpi/alltoall:basic_linear"]
+        done = self.execute("/usr/bin/time", "-f", "%M", MPIREPLAY, *flags, status=1)
+        self.assertIn("deadlock", done.stderr)
+        kib_of_a_whole_table = ranks * ranks * 16 / 1024
+        self.assertLess(int(done.stderr.split()[-1]), kib_of_a_whole_table / 8)
+
 
 class Tolerance(ScratchTest):
     def ends(self, *flags):

@@ -24,9 +24,8 @@ BlockTables::BlockTables(MpiState& mpi)
 inline BlockTables::Table& BlockTables::table_for(const Envelope& envelope) {
   Table& table = beside(tables_, envelope.comm);
   if (table.unmatched == 0) [[unlikely]] {
-    table.members = mpi_.job.program.communicators()[envelope.comm].members.size();
-    table.cells.assign(table.members * table.members, not_posted);
-    table.unmatched = table.members * (table.members - 1);
+    table.rows.resize(mpi_.job.program.communicators()[envelope.comm].members.size());
+    table.unmatched = table.rows.size() * (table.rows.size() - 1);
     table.tag = envelope.tag;
   }
   if (table.tag != envelope.tag) give_up();
@@ -38,11 +37,15 @@ void BlockTables::post(Strand& strand, const Step& step, const Post& post) {
   const bool sends = step.kind == Step::Kind::isend;
   if (!sends || !mpi_.protocol.is_detached(post)) ++strand.awaited;
 
-  const auto [sender, receiver] = sends ? std::pair(step.member, step.peer) : std::pair(step.peer, step.member);
-  Bytes& cell = table.cells[static_cast<std::size_t>(receiver) * table.members + static_cast<std::size_t>(sender)];
-  const Bytes first = std::exchange(cell, post.bytes);
-  if (first == not_posted) return;
-  const auto [sent, room] = sends ? std::pair(post.bytes, first) : std::pair(first, post.bytes);
+  std::vector<Cell>& own = table.rows[step.member];
+  if (own.empty()) own.resize(table.rows.size());
+  (sends ? own[step.peer].sent : own[step.peer].room) = post.bytes;
+
+  const std::vector<Cell>& other = table.rows[step.peer];
+  if (other.empty()) return;
+  const Bytes sent = sends ? post.bytes : other[step.member].sent;
+  const Bytes room = sends ? other[step.member].room : post.bytes;
+  if (sent == not_posted || room == not_posted) return;
   if (sent > room) give_up();
   depart(post.envelope, sent);
   if (--table.unmatched == 0) table = {};

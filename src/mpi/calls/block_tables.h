@@ -39,14 +39,19 @@ class BlockTables {
     StrandId receiver;
   };
 
+  static constexpr Bytes not_posted = -1;
+  /// What one member has posted for another.
+  struct Cell {
+    Bytes sent = not_posted;
+    Bytes room = not_posted;
+  };
+
   /// A communicator has one at a time: no member ends the call before all have posted.
   struct Table {
-    IdTable<std::size_t, Bytes> cells;  ///< By receiver and sender: the size that was posted first, or `not_posted`.
-    std::size_t members = 0;
+    std::vector<std::vector<Cell>> rows;  ///< By member. Empty until it comes, which it may never do.
     std::size_t unmatched = 0;
     std::int32_t tag = 0;
   };
-  static constexpr Bytes not_posted = -1;
 
   Table& table_for(const Envelope& envelope);
   void depart(const Envelope& envelope, Bytes bytes);

@@ -74,6 +74,7 @@ Schedule among(Team team, Algorithm algorithm, Call call, Rank root) {
   Schedule inner = algorithm(call);
   while (const Step* next = inner.next()) {
     Step step = *next;
+    step.is_block = false;  // not all members take part
     step.peer = team.members[static_cast<std::size_t>(step.peer)];
     step.source = team.members[static_cast<std::size_t>(step.source)];
     co_yield step;

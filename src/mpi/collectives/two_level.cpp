@@ -22,6 +22,7 @@ Schedule strided(Algorithm algorithm, Call call, Rank first, Rank stride, Rank n
   Schedule inner = algorithm(call);
   while (const Step* next = inner.next()) {
     Step step = *next;
+    step.is_block = false;  // not all members take part
     step.peer = first + step.peer * stride;
     co_yield step;
   }
