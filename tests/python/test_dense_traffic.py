@@ -5,7 +5,7 @@ import random
 
 from bench.workloads import BYTE, SUITE, Workload, cluster, fat_tree, transpose, work, write
 from random_programs import SHAPES, Author
-from support import VERBOSE, ScratchTest, actions, needs
+from support import MPIREPLAY, VERBOSE, ScratchTest, actions, needs
 
 NODES = 'core="8" loopback_bw="2GBps" loopback_lat="1us"'
 
@@ -74,7 +74,7 @@ class BlockTables(ScratchTest):
         flags = [*self.flags_for(4, program), "--cfg=smpi/alltoall:basic_linear"]
         self.assertIn("deadlock", self.assert_same_either_way(*flags, status=1))
 
-    @needs("/usr/bin/time")
+    @needs("time")
     def test_a_table_takes_memory_only_for_the_members_that_come(self):
         def program(rank):
             return [f"recv 0 0 1 {BYTE}"] * (rank > 0) + [f"alltoall 1 1 {BYTE} {BYTE}"] + [
@@ -83,7 +83,7 @@ class BlockTables(ScratchTest):
         ranks = 20000
         workload = Workload(cluster(ranks, 'bw="1GBps" lat="1us"'), ranks, ranks, program)
         flags = [*write(workload, self.folder, one_file=True).flags, "--cfg=smpi/alltoall:basic_linear"]
-        done = self.execute("/usr/bin/time", "-f", "%M", MPIREPLAY, *flags, status=1)
+        done = self.execute("time", "-f", "%M", MPIREPLAY, *flags, status=1)
         self.assertIn("deadlock", done.stderr)
         kib_of_a_whole_table = ranks * ranks * 16 / 1024
         self.assertLess(int(done.stderr.split()[-1]), kib_of_a_whole_table / 8)
