@@ -10,19 +10,19 @@ if(PROJECT_IS_TOP_LEVEL AND CMAKE_BUILD_TYPE STREQUAL Release)
     set(can_be_guided ON)
   endif()
 endif()
-option(MPIREPLAY_PROFILE_GUIDED "Optimise the hot layers by a training run, and at link time" ${can_be_guided})
+option(MPIREPLAY_PROFILE_GUIDED "Optimise the hot layers by a training run" ${can_be_guided})
 
 if(MPIREPLAY_PROFILE_GUIDED)
   # The other layers gain nothing from -O3 but a longer build.
   add_compile_options(-O2)
-  # Each test program would generate the code of the hot layers again.
-  set(unit_tests_are_cheap OFF)
+  # Users wait for this build, and `./dev test` runs the unit tests in another.
+  set(wants_unit_tests OFF)
 else()
-  set(unit_tests_are_cheap ON)
+  set(wants_unit_tests ON)
 endif()
 
 option(MPIREPLAY_TESTS "Register the tests with CTest" ${PROJECT_IS_TOP_LEVEL})
-option(MPIREPLAY_UNIT_TESTS "Build the unit tests, where GoogleTest is installed" ${unit_tests_are_cheap})
+option(MPIREPLAY_UNIT_TESTS "Build the unit tests, where GoogleTest is installed" ${wants_unit_tests})
 option(MPIREPLAY_WERROR "Treat compiler warnings as errors" OFF)
 set(MPIREPLAY_SANITIZERS "" CACHE STRING "A value for -fsanitize, such as address,undefined")
 

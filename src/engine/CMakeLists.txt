@@ -1,2 +1,1 @@
-mpireplay_layer(engine USES mpireplay_platform)
-mpireplay_hot_layer(engine)
+mpireplay_layer(engine HOT USES mpireplay_platform)

@@ -1,2 +1,1 @@
-mpireplay_layer(mpi USES mpireplay_trace mpireplay_engine FOLDERS calls collectives)
-mpireplay_hot_layer(mpi)
+mpireplay_layer(mpi HOT USES mpireplay_trace mpireplay_engine FOLDERS calls collectives)

@@ -1,2 +1,1 @@
-mpireplay_layer(replay USES mpireplay_mpi)
-mpireplay_hot_layer(replay)
+mpireplay_layer(replay HOT USES mpireplay_mpi)

@@ -6,8 +6,7 @@ if(NOT MPIREPLAY_PROFILE_GUIDED)
   return()
 endif()
 
-get_property(counting_layers GLOBAL PROPERTY MPIREPLAY_COUNTING_LAYERS)
-target_link_libraries(mpireplay_train PRIVATE ${counting_layers} mpireplay_trace mpireplay_platform)
+target_link_libraries(mpireplay_train PRIVATE mpireplay_counting)
 target_link_options(mpireplay_train PRIVATE -fprofile-generate)
 
 add_custom_command(OUTPUT ${MPIREPLAY_PROFILE_STAMP}
