@@ -45,7 +45,8 @@ template <class... Redirections>
 bp::child start_process(const ProcessRequest& request, Redirections&&... redirections) {
   const std::string& name = request.words.front();
   bp::environment environment = boost::this_process::environment();
-  for (const auto& [variable, value] : request.environment) environment[variable] = value;
+  // Boost 1.74's operator[] reads past the end of any entry that is shorter than the name.
+  for (const auto& [variable, value] : request.environment) environment.set(variable, value);
   const auto in_child = [&, parent = getpid()](auto& executor) {
     end_with_parent(parent);
     // The library's search_path() needs Boost.Filesystem, whose static form cannot go into our shared library. It would

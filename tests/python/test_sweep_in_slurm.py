@@ -5,7 +5,8 @@ from support import MPIREPLAY, needs
 
 SWEEP = "sweep -platform cluster.xml -replay trace.txt --what-if speed=1,2 --csv".split()
 STEP = {"SLURM_JOBID": "7", "SLURM_JOB_ID": "7", "SLURM_NODELIST": "localhost", "SLURM_STEP_ID": "0",
-        "SLURM_STEPID": "0", "SLURM_STEP_NUM_TASKS": "2"}
+        "SLURM_STEPID": "0", "SLURM_STEP_NUM_TASKS": "2",
+        "LSAN_OPTIONS": "detect_leaks=0"}  # Open MPI leaks as it loads
 
 
 @needs("mpirun")
