@@ -254,7 +254,7 @@ void FairShare::spread_level(Group& group, double level) {
     const Flow* const flows = &flows_[FlowId{}];
     const Hop* const hops = hops_.data();
     // The misses of all members then overlap, which takes 2 % off a halo exchange.
-    for (const auto& member : group.members) prefetch(hops + flows[index_of(member.item)].hops.first);
+    for (const auto& member : group.members) prefetch_hops(flows[index_of(member.item)]);
     for (const auto& member : group.members) {
       const Flow& flow = flows[index_of(member.item)];
       const double more = flow.scale * rise;
