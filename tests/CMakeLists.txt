@@ -39,4 +39,4 @@ endforeach()
 set_tests_properties(python/library PROPERTIES COST 100)
 
 # Random programs, which `./dev test` runs under the sanitizers too.
-set_tests_properties(python/differential python/report_properties PROPERTIES LABELS seeded)
+set_tests_properties(python/differential python/report_properties python/time_parallel PROPERTIES LABELS seeded)

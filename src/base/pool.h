@@ -25,6 +25,11 @@ class Pool {
   }
 
   void release(Id id) { free_[free_count_++] = id; }
+  /// Ids are then taken in the order of a new pool's.
+  void release_all() {
+    free_count_ = 0;
+    for (std::size_t index = records_.size(); index-- > 0;) release(static_cast<Id>(index));
+  }
 
   T& operator[](Id id) { return records_[id]; }
   const T& operator[](Id id) const { return records_[id]; }

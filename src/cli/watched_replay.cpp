@@ -9,6 +9,7 @@
 
 #include "cli/interrupt.h"
 #include "cli/progress_line.h"
+#include "trace/workers.h"
 
 namespace mpr {
 namespace {
@@ -51,7 +52,7 @@ MachineResult watched_replay(const Variant& variant, const JobObservers& observe
     }
     return !interrupted();
   };
-  return replay_jobs(variant, observers, keep_going);
+  return replay_jobs(variant, observers, keep_going, Metering::as_settings_say, usable_cores());
 }
 
 Diagnostic why_unfinished(const ReplayResult& result, const Scenario& scenario) {

@@ -6,8 +6,15 @@
 
 namespace mpr {
 
+void Engine::restart_clock() {
+  assert(activity_count_ == 0);
+  origin_ += std::exchange(clock_, 0);
+  timers_.restart();
+  network_.restart();
+}
+
 void Engine::end_timers(Seconds limit) {
-  while (timers_.next_time() < limit) due_timers_.push(timers_.pop(now_));
+  while (timers_.next_time() < limit) due_timers_.push(timers_.pop(clock_));
   // The wheel gives those of one time from the last to the first.
   for (const auto& [due, item] : due_timers_ | std::views::reverse) {
     if (item.ending == FixedActivity::Ending::flows) {

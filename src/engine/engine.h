@@ -22,12 +22,17 @@ class Engine {
         processors_(platform, precision, timers_),
         precision_(precision) {}
 
-  Seconds now() const { return now_; }
+  Seconds now() const { return origin_ + clock_; }
+  /// The time since the last restart.
+  Seconds clock() const { return clock_; }
+  /// Forgets the past, so that what follows is rounded as in a new engine. `now` is not affected. Nothing may be under
+  /// way, shares must be settled, and the platform has no timelines.
+  void restart_clock();
   /// How many sleeps, computations and transfers are under way.
   std::size_t activity_count() const { return activity_count_; }
 
   void sleep(Seconds duration, std::uint32_t token) {
-    timers_.push(now_ + std::max(duration, precision_), {begin(token)});
+    timers_.push(clock_ + std::max(duration, precision_), {begin(token)});
   }
   void compute(HostId host, Flops flops, std::uint32_t token) { processors_.compute(host, flops, begin(token)); }
   void transfer(HostId source, HostId destination, Bytes bytes, std::uint32_t token) {
@@ -59,7 +64,7 @@ class Engine {
   }
 
   /// See FairShare::widened_repairs.
-  std::uint64_t widened_repairs() { return network_.shares().widened_repairs(); }
+  std::uint64_t widened_repairs() const { return network_.shares().widened_repairs(); }
 
   Network& network() { return network_; }
   Processors& processors() { return processors_; }
@@ -82,7 +87,8 @@ class Engine {
   Network network_;
   Processors processors_;
   Seconds precision_;
-  Seconds now_ = 0;
+  Seconds origin_ = 0;  ///< Of the clock.
+  Seconds clock_ = 0;
   Seconds next_untimed_ = 0;  ///< The next event that is not a timer's.
   std::size_t activity_count_ = 0;
   std::uint32_t next_serial_ = 0;
@@ -96,16 +102,16 @@ class Engine {
 
 template <class Listener>
 [[gnu::always_inline]] inline void Engine::advance(Seconds time, Listener& listener) {
-  now_ = std::max(now_, time);
-  Seconds limit = now_ + precision_;
-  if (limit == now_) [[unlikely]]
-    limit = std::nextafter(now_, unbounded);
-  network_.pass_to(now_);
-  processors_.pass_to(now_);
+  clock_ = std::max(clock_, time);
+  Seconds limit = clock_ + precision_;
+  if (limit == clock_) [[unlikely]]
+    limit = std::nextafter(clock_, unbounded);
+  network_.pass_to(clock_);
+  processors_.pass_to(clock_);
   timelines_.pass_to(limit);
 
   if (timers_.next_time() < limit) {
-    const Timers::Timer& timer = timers_.pop(now_);
+    const Timers::Timer& timer = timers_.pop(clock_);
     // Most instants of a real program are those of one timer.
     if (std::min(next_untimed_, timers_.next_time()) >= limit) [[likely]] {
       listener.clock_advanced();

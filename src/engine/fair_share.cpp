@@ -37,6 +37,20 @@ ResourceId FairShare::add_resource(double capacity) {
   return id;
 }
 
+void FairShare::restart() {
+  assert(flows_.in_use() == 0 && groups_.in_use() == 1 && !changed_);
+  for (const ResourceId id : ever_used_) {
+    Resource& resource = resources_[id];
+    resource.room = resource.capacity;
+    resource.highest_foreign = 0;
+    resource.watched = false;
+  }
+  // Groups that are due together end their flows in the order of their ids.
+  groups_.release_all();
+  groups_.take();
+  twins_.clear();
+}
+
 std::unordered_set<const double*> FairShare::weights_in_use() const {
   std::unordered_set<const double*> used;
   for (std::uint32_t index = 0; index < flows_.extent(); ++index) {

@@ -98,6 +98,10 @@ class FairShare {
     if (next_time_ < limit) end_flows_before(limit, ended);
   }
 
+  /// Drops all that past flows have left behind and that could bear on the rounding of future ones. There must be no
+  /// flows, and shares must be settled.
+  void restart();
+
   /// Started or not.
   std::size_t flow_count() const { return flows_.in_use(); }
 
@@ -279,6 +283,7 @@ class FairShare {
   std::size_t settles_until_check_ = 0;
   std::size_t waiting_count_ = 0;
   IdTable<ResourceId, Resource> resources_;
+  Buffer<ResourceId> ever_used_;
   Pool<FlowId, Flow> flows_;
   /// The group that each flow is in. Apart from `flows_`, so that going through the thousands of
   /// users of a link in an all-to-all stays within the cache.

@@ -184,6 +184,7 @@ void FairShare::add_to_row(Group& group, const Flow& flow, double scale, std::in
   for (const Hop& hop : hops.first(hops_enrolled)) resources_[hop.resource].users.pop();
   for (const Hop& hop : hops) {
     Buffer<User>& users = resources_[hop.resource].users;
+    if (users.empty() && users.is_full()) ever_used_.push(hop.resource);
     users.room_for(users.empty() ? first_users : 1);
   }
 }

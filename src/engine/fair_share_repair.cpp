@@ -235,6 +235,7 @@ void FairShare::form_group(ResourceId id, double level) {
   group.home_weight = 0;
   group.lowest_cap = group.first_end = unbounded;
   group.large = false;
+  group.levels_since_review = 0;
   group.row.clear();
   if (bottlenecks_.enabled()) bottlenecks_.count(id, 1, now_);
 }

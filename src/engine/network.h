@@ -51,6 +51,11 @@ class Network {
     now_ = now;
     shares_.pass_to(now);
   }
+  /// See Engine::restart_clock.
+  void restart() {
+    shares_.restart();
+    latencies_.restart();
+  }
   /// Adds the transfers that end before `limit` to `arrived`, and starts the flows whose latency does.
   void end_before(Seconds limit, Buffer<Completion>& arrived) {
     prefetcher_.advance(now_);
@@ -75,6 +80,7 @@ class Network {
   }
   FlowPrefetcher& prefetcher() { return prefetcher_; }
   FairShare& shares() { return shares_; }
+  const FairShare& shares() const { return shares_; }
 
  private:
   /// What it takes to give a flow new terms. Kept only where they can change, or are watched.

@@ -78,7 +78,7 @@ const Paths::Bucket& Paths::add(HostId source, HostId destination) {
   for (const LinkId link : there_.links) mpr::prefetch(&links_[link]);
   if (settings_.crosstraffic) find_route(destination, source, back_);
   for (const LinkId link : back_.links) mpr::prefetch(&links_[link]);
-  list_uses();
+  list_uses(source > destination);
 
   make_room();
   ++path_count_;
@@ -91,7 +91,8 @@ const Paths::Bucket& Paths::add(HostId source, HostId destination) {
   return bucket;
 }
 
-void Paths::list_uses() {
+/// The way from the lower host comes first, so that the order does not depend on which way was asked for.
+void Paths::list_uses(std::size_t first_way) {
   uses_.clear();
   const bool is_long = there_.links.size() > most_links_searched;
   std::unordered_map<LinkId, std::size_t> places;
@@ -99,7 +100,7 @@ void Paths::list_uses() {
     if (is_long) return places.try_emplace(link, uses_.size()).first->second;
     return std::ranges::find(uses_, link, &Use::link) - uses_.begin();
   };
-  for (const std::size_t way : {0, 1}) {
+  for (const std::size_t way : {first_way, 1 - first_way}) {
     for (const LinkId link : (way == 0 ? there_ : back_).links) {
       const std::size_t place = place_of(link);
       if (place == uses_.size()) uses_.push_back({link, {}});

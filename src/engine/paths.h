@@ -112,7 +112,7 @@ class Paths {
   void find_route(HostId source, HostId destination, Route& route) const;
   const Bucket& add(HostId source, HostId destination);
   void make_room();
-  void list_uses();
+  void list_uses(std::size_t first_way);
   void store_links(Bucket& bucket);
   ShapeNumber shape_of(const Route& route, std::size_t way);
 

@@ -38,6 +38,11 @@ class TimerQueue {
     next_time_ = std::min({others_.top_key(), lanes_[0].first_time, lanes_[1].first_time});
   }
 
+  /// For when it is empty, and the clock goes back to 0.
+  void restart() {
+    for (Lane& lane : lanes_) lane.last_time = 0;
+  }
+
   template <class Visit>
   void visit_before(Seconds limit, Visit visit) const {
     others_.visit_below(limit, [&](const Node& node) { visit(node.item); });

@@ -58,6 +58,12 @@ class TimerWheel {
     return nodes_[id].timer;
   }
 
+  /// For when it is empty, and the clock goes back to 0.
+  void restart() {
+    now_ = 0;
+    horizon_ = span_;
+  }
+
   /// An item that is due soon, most often the first; null if there is none.
   const Item* upcoming() const {
     if (first_of_others_ < first_in_ring_) return &nodes_[others_[0].item].timer.item;

@@ -14,6 +14,7 @@ class TwinIndex {
  public:
   /// The place of the flow with this hash. If there is none, `flow` takes it.
   FlowId& find_or_add(std::uint32_t hash, FlowId flow) {
+    if (slots_.empty()) slots_.resize(fewest_slots);
     Slot& slot = slots_[hash & (slots_.size() - 1)];
     if (slot.hash != hash || slot.flow == none<FlowId>) slot = {hash, flow};
     return slot.flow;
@@ -27,7 +28,10 @@ class TwinIndex {
     }
   }
 
+  void clear() { slots_.clear(); }
+
  private:
+  static constexpr std::size_t fewest_slots = 1024;
   static constexpr std::size_t slots_for_a_bundle = 16;
 
   struct Slot {
@@ -35,7 +39,7 @@ class TwinIndex {
     FlowId flow = none<FlowId>;
   };
 
-  std::vector<Slot> slots_ = std::vector<Slot>(1024);
+  std::vector<Slot> slots_;
 };
 
 }  // namespace mpr::share

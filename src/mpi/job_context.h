@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "engine/engine.h"
@@ -24,7 +25,10 @@ struct JobContext {
   Engine& engine;
   Tokens tokens;
   RankCounts& rank_counts;
-  bool can_be_done_again = false;  ///< It is the first attempt, and no observer or editor follows any job.
+  bool can_be_done_again = false;    ///< It is the first attempt, and no observer or editor follows any job.
+  bool has_clock_to_itself = false;  ///< It is the only job, and starts at 0.
+  /// The kept sync point at which its ranks begin, if not at their first lines.
+  std::optional<std::size_t> first_sync_point;
 };
 
 }  // namespace mpr

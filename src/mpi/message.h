@@ -127,6 +127,7 @@ class Messages {
   const Message& operator[](MessageId id) const { return pool_[id]; }
   Request& operator[](RequestId id) { return pool_[message_of(id)].requests[index_of(id) % 2]; }
   std::uint32_t extent() const { return pool_.extent(); }
+  std::size_t in_use() const { return pool_.in_use(); }
 
   /// A message of which neither side is posted yet.
   MessageId open() {

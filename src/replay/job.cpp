@@ -26,22 +26,22 @@ namespace {
 
 }  // namespace
 
-Job::Job(const JobSpec& spec, Engine& engine, Tokens tokens, RankCounts& rank_counts, bool can_be_done_again)
-    : mpi_({*spec.scenario.program, *spec.scenario.platform, spec.scenario.settings, spec.scenario.placement, engine,
-            tokens, rank_counts, can_be_done_again},
-           spec.observers),
+Job::Job(const JobContext& context, std::vector<Observer*> observers, ActionEditor* editor)
+    : mpi_(context, std::move(observers)),
       waiting_(mpi_),
       probing_(mpi_),
       posting_(mpi_, waiting_, probing_),
       collectives_(mpi_, posting_, waiting_),
       lifecycle_(mpi_, posting_, waiting_, collectives_),
       prefetcher_(mpi_),
-      editor_(spec.editor),
-      simulates_computation_(spec.scenario.settings.ranks.simulates_computation),
+      editor_(editor),
+      simulates_computation_(context.settings.ranks.simulates_computation),
       shows_actions_(mpi_.observers.any() || editor_ != nullptr) {
   const Program& program = mpi_.job.program;
   for (Rank rank = 0; rank < program.rank_count(); ++rank) {
-    mpi_.strands.spawn({.cursor = program.first_action(rank), .pending = waiting_.open_table(rank)}, mpi_.plans.start);
+    const ActionCursor first = context.first_sync_point ? program.kept_sync_point(rank, *context.first_sync_point)
+                                                        : program.first_action(rank);
+    mpi_.strands.spawn({.cursor = first, .pending = waiting_.open_table(rank)}, mpi_.plans.start);
   }
 }
 
@@ -160,15 +160,9 @@ inline Turn Job::begin_action(Strand& strand, const Action& action) {
     case ActionKind::send_recv: return posting_.begin_exchange(strand, send_of(rank, action), receive_of(rank, action));
     case ActionKind::wait: return waiting_.begin_wait_for_one(strand, action.slot);
     case ActionKind::wait_all: return waiting_.begin_wait_all(strand, action.requests, action.slots);
-    case ActionKind::wait_any:
-    case ActionKind::wait_some:
-    case ActionKind::test:
-    case ActionKind::test_all:
-    case ActionKind::test_any:
-    case ActionKind::test_some: return waiting_.begin_choice(strand, action);
     case ActionKind::collective: return collectives_.begin(strand, action);
     case ActionKind::icollective: return collectives_.begin_in_background(strand, action);
-    default: return Turn::goes_on;
+    default: return is_choice(action.kind) ? waiting_.begin_choice(strand, action) : Turn::goes_on;
   }
 }
 

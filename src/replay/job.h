@@ -9,8 +9,7 @@ namespace mpr {
 /// One program on its hosts. It reads each rank's actions, and hands them and their ops to the calls that do them.
 class Job {
  public:
-  /// See JobContext.
-  Job(const JobSpec& spec, Engine& engine, Tokens tokens, RankCounts& rank_counts, bool can_be_done_again);
+  Job(const JobContext& context, std::vector<Observer*> observers, ActionEditor* editor);
 
   bool is_ready() const { return mpi_.strands.any_ready(); }
   /// Gives the ready strands their turns, but no more than `turns`. Returns how many of those are left.
@@ -42,7 +41,9 @@ class Job {
   Progress progress() const { return {mpi_.job.engine.now(), action_count_, posting_.message_count()}; }
   /// As far as it has come.
   ReplayResult result() const;
+  Seconds init_time(Rank rank) const { return lifecycle_.init_time(rank); }
 
+  Regeneration& regeneration() { return collectives_.regeneration(); }
   Prefetcher& prefetcher() { return prefetcher_; }
 
  private:

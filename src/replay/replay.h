@@ -79,7 +79,8 @@ enum class Metering : std::uint8_t { off, as_settings_say };
 ReplayResult replay(const Scenario& scenario, const ReplayOptions& options = {});
 
 /// Likewise for jobs on one platform, which share its links and cores. If one fails, all do.
+/// With more `threads`, any of them may call `keep_going`; the result is the same. See time_parallel.h.
 MachineResult replay(std::span<const JobSpec> jobs, KeepGoing keep_going = {},
-                     Metering metering = Metering::as_settings_say);
+                     Metering metering = Metering::as_settings_say, unsigned threads = 1);
 
 }  // namespace mpr

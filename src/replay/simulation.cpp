@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "replay/time_parallel.h"
+
 namespace mpr {
 namespace {
 
@@ -17,6 +19,12 @@ bool is_metered(std::span<const JobSpec> jobs, Metering metering, Plugin plugin)
 
 bool is_followed(const JobSpec& job) { return !job.observers.empty() || job.editor != nullptr; }
 
+/// Whether nothing but the result is wanted, so that parts of the replay may be done twice or out of order.
+bool is_plain(std::span<const JobSpec> jobs, Metering metering) {
+  return !is_metered(jobs, metering, Plugin::host_energy) && !is_metered(jobs, metering, Plugin::link_energy) &&
+         std::ranges::none_of(jobs, is_followed);
+}
+
 bool starts_late(const JobSpec& job) { return job.scenario.start > 0; }
 
 }  // namespace
@@ -26,16 +34,19 @@ ReplayResult replay(const Scenario& scenario, const ReplayOptions& options) {
   return replay({&job, 1}, options.keep_going, Metering::off).of_first_job();
 }
 
-MachineResult replay(std::span<const JobSpec> jobs, KeepGoing keep_going, Metering metering) {
+MachineResult replay(std::span<const JobSpec> jobs, KeepGoing keep_going, Metering metering, unsigned threads) {
+  if (jobs.size() == 1 && is_plain(jobs, metering)) {
+    if (auto result = replay_in_legs(jobs.front(), keep_going, threads)) return *std::move(result);
+  }
   {
-    Simulation first(jobs, keep_going, metering, Simulation::Attempt::first);
+    Simulation first(jobs, keep_going, metering, {});
     MachineResult result = first.run();
     if (result.whole.outcome != ReplayResult::Outcome::failed || !first.has_open_table()) return result;
   }
-  return Simulation(jobs, std::move(keep_going), metering, Simulation::Attempt::last).run();
+  return Simulation(jobs, std::move(keep_going), metering, {.is_last_attempt = true}).run();
 }
 
-Simulation::Simulation(std::span<const JobSpec> jobs, KeepGoing keep_going, Metering metering, Attempt attempt)
+Simulation::Simulation(std::span<const JobSpec> jobs, KeepGoing keep_going, Metering metering, const Start& start)
     : specs_(jobs),
       engine_(*jobs.front().scenario.platform, jobs.front().scenario.settings.network,
               jobs.front().scenario.settings.precision),
@@ -47,14 +58,16 @@ Simulation::Simulation(std::span<const JobSpec> jobs, KeepGoing keep_going, Mete
       tokens_(static_cast<std::uint32_t>(token_owners_ - 1), token_owners_),
       turns_until_progress_(turns_between_progress),
       effort_at_progress_(effort_between_progress) {
-  const bool can_be_done_again =
-      attempt == Attempt::first && !host_meter_ && !link_meter_ && std::ranges::none_of(jobs, is_followed);
+  const bool can_be_done_again = !start.is_last_attempt && is_plain(jobs, metering);
   for (std::uint32_t job = 0; job < jobs.size(); ++job) {
-    check_room(job, jobs[job].scenario.placement.size());
-    const JobSpec spec{jobs[job].scenario, observers_of(job), jobs[job].editor};
-    jobs_.push_back(std::make_unique<Job>(spec, engine_, Tokens(job, token_owners_), rank_counts_, can_be_done_again));
-    if (starts_late(spec)) {
-      engine_.sleep(spec.scenario.start, tokens_.of(job));
+    const Scenario& scenario = jobs[job].scenario;
+    check_room(job, scenario.placement.size());
+    const JobContext context{
+        *scenario.program,          *scenario.platform, scenario.settings, scenario.placement, engine_,
+        Tokens(job, token_owners_), rank_counts_,       can_be_done_again, token_owners_ == 1, start.sync_point};
+    jobs_.push_back(std::make_unique<Job>(context, observers_of(job), jobs[job].editor));
+    if (starts_late(jobs[job])) {
+      engine_.sleep(scenario.start, tokens_.of(job));
     } else {
       active_jobs_.push_back(job);
     }
@@ -114,7 +127,9 @@ MachineResult Simulation::run() {
   ReplayResult::Outcome outcome = failed;
   std::optional<Diagnostic> failure;
   try {
-    outcome = run_to_end() ? finished : stopped;
+    Halt halt = run_cycle();
+    for (; halt == Halt::at_regeneration_point; halt = run_cycle()) regenerate();
+    outcome = halt == Halt::ended ? finished : stopped;
   } catch (const ReplayFailure& error) {
     failure = error.diagnostic();
   }
@@ -152,16 +167,22 @@ MachineResult Simulation::result(ReplayResult::Outcome outcome, const std::optio
   return machine;
 }
 
-/// False if told to stop.
-bool Simulation::run_to_end() {
+Simulation::Halt Simulation::run_cycle() {
   for (Seconds next = 0;;) {
     engine_.advance(next, *this);
-    if (!take_turns()) return false;
+    if (!take_turns()) return Halt::stopped;
     next = has_extras_ ? settle_with_extras() : engine_.settle();
     const bool goes_on = rank_counts_.running > 0 && engine_.activity_count() != rank_counts_.polling;
-    if ((!goes_on || next == unbounded) && has_ended(next)) [[unlikely]]
-      return true;
+    if (!goes_on || next == unbounded) [[unlikely]] {
+      if (jobs_.front()->regeneration().is_due()) return Halt::at_regeneration_point;
+      if (has_ended(next)) return Halt::ended;
+    }
   }
+}
+
+std::uint64_t Simulation::regenerate() {
+  engine_.restart_clock();
+  return jobs_.front()->regeneration().resume();
 }
 
 /// Throws ReplayFailure if the replay has not, and never will.

@@ -15,13 +15,27 @@ namespace mpr {
 /// event, which makes some ready again.
 class Simulation {
  public:
-  enum class Attempt : std::uint8_t { first, last };
+  struct Start {
+    bool is_last_attempt = false;
+    std::optional<std::size_t> sync_point;  ///< See JobContext.
+  };
+  enum class Halt : std::uint8_t { ended, stopped, at_regeneration_point };
 
   /// The first job's platform and network settings serve for all.
-  Simulation(std::span<const JobSpec> jobs, KeepGoing keep_going, Metering metering, Attempt attempt);
+  Simulation(std::span<const JobSpec> jobs, KeepGoing keep_going, Metering metering, const Start& start);
   MachineResult run();
   /// If so after a failure, only a last attempt can say what went wrong. See BlockTables.
   bool has_open_table() const;
+
+  // The parts of `run`, for a replay in legs.
+  /// Throws ReplayFailure.
+  Halt run_cycle();
+  /// For a halt at a regeneration point: restarts the clock. Returns how many sync points lie before that one.
+  std::uint64_t regenerate();
+  MachineResult result(ReplayResult::Outcome outcome, const std::optional<Diagnostic>& failure = {});
+  const Engine& engine() const { return engine_; }
+  const Job& first_job() const { return *jobs_.front(); }
+  Progress progress() const;
 
   // What the engine reports.
   void clock_advanced();
@@ -36,14 +50,11 @@ class Simulation {
   template <class Step>
   auto blaming(std::size_t job, Step step) const;
   Diagnostic naming(std::size_t job, Diagnostic diagnostic) const;
-  MachineResult result(ReplayResult::Outcome outcome, const std::optional<Diagnostic>& failure);
   void dedicate_cores(std::span<const JobSpec> jobs);
-  bool run_to_end();
   bool take_turns();
   bool take_turns_of(std::uint32_t job);
   Seconds settle_with_extras();
   bool ask_to_go_on();
-  Progress progress() const;
   void check_for_deadlock();
   bool has_ended(Seconds next);
   Job& activate_job_of(std::uint32_t token);

@@ -33,7 +33,7 @@ class JobEditors {
 }  // namespace
 
 MachineResult replay_jobs(const Variant& variant, const JobObservers& observers, KeepGoing keep_going,
-                          Metering metering) {
+                          Metering metering, unsigned threads) {
   std::shared_ptr<const Platform> platform = variant.scenario.platform;
   if (variant.background > 0)
     platform = std::make_shared<const Platform>(under_background_traffic(*platform, variant.background, variant.seed));
@@ -46,7 +46,7 @@ MachineResult replay_jobs(const Variant& variant, const JobObservers& observers,
     specs.push_back({job, index < observers.size() ? observers[index] : std::vector<Observer*>(),
                      editors.emplace_back(variant, index, *job.program).editor()});
   }
-  return replay(specs, std::move(keep_going), metering);
+  return replay(specs, std::move(keep_going), metering, threads);
 }
 
 ReplayResult replay_alone(const Variant& variant, std::size_t job, KeepGoing keep_going) {

@@ -73,6 +73,7 @@ inline constexpr Set lifecycle = 1 << 5;     ///< Starts or ends a rank, which a
 inline constexpr Set simgrid = 1 << 6;       ///< SimGrid's replay has it.
 inline constexpr Set implies_tags = 1 << 7;  ///< SimGrid gained it after tags, so it tells a trace's dialect.
 inline constexpr Set siteless = 1 << 8;      ///< Its line names no call site.
+inline constexpr Set chooses = 1 << 9;       ///< Takes whichever of its requests have completed by then.
 
 }  // namespace action_traits
 
@@ -101,13 +102,13 @@ inline constexpr auto action_table = [] {
       ActionType{ActionKind::irecv, "irecv", Fields::receive, from_peer, posts | simgrid, "Irecv"},
       ActionType{ActionKind::send_recv, "sendRecv", Fields::send_and_receive, both_ways, simgrid | implies_tags},
       ActionType{ActionKind::wait, "wait", Fields::request, "SOURCE DESTINATION TAG", waits | simgrid},
-      ActionType{ActionKind::test, "test", Fields::request, "SOURCE DESTINATION TAG", tests | simgrid},
+      ActionType{ActionKind::test, "test", Fields::request, "SOURCE DESTINATION TAG", tests | chooses | simgrid},
       ActionType{ActionKind::wait_all, "waitall", Fields::request_set, "[COUNT]", waits | simgrid, "waitAll"},
-      ActionType{ActionKind::wait_any, "waitany", Fields::request_set, "[COUNT]", waits},
-      ActionType{ActionKind::wait_some, "waitsome", Fields::request_set, "[COUNT]", waits},
-      ActionType{ActionKind::test_all, "testall", Fields::request_set, "[COUNT]", tests},
-      ActionType{ActionKind::test_any, "testany", Fields::request_set, "[COUNT]", tests},
-      ActionType{ActionKind::test_some, "testsome", Fields::request_set, "[COUNT]", tests},
+      ActionType{ActionKind::wait_any, "waitany", Fields::request_set, "[COUNT]", waits | chooses},
+      ActionType{ActionKind::wait_some, "waitsome", Fields::request_set, "[COUNT]", waits | chooses},
+      ActionType{ActionKind::test_all, "testall", Fields::request_set, "[COUNT]", tests | chooses},
+      ActionType{ActionKind::test_any, "testany", Fields::request_set, "[COUNT]", tests | chooses},
+      ActionType{ActionKind::test_some, "testsome", Fields::request_set, "[COUNT]", tests | chooses},
       ActionType{ActionKind::collective, "", Fields::collective, "", simgrid},
       ActionType{ActionKind::icollective, "", Fields::collective, "", posts},
       ActionType{ActionKind::enter, "enter", Fields::name, "NAME", marker | siteless},
@@ -138,6 +139,7 @@ constexpr bool has_trait(ActionKind kind, action_traits::Set traits) {
 
 constexpr bool is_post(ActionKind kind) { return has_trait(kind, action_traits::posts); }
 constexpr bool is_marker(ActionKind kind) { return has_trait(kind, action_traits::marker); }
+constexpr bool is_choice(ActionKind kind) { return has_trait(kind, action_traits::chooses); }
 constexpr bool takes_site(ActionKind kind) { return !has_trait(kind, action_traits::siteless); }
 constexpr bool is_collective(ActionKind kind) { return fields_of(kind) == Fields::collective; }
 constexpr bool takes_request(ActionKind kind) { return fields_of(kind) == Fields::request; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <numeric>
 
 #include "trace/mix.h"
@@ -34,6 +35,11 @@ Communicator Communicator::world(Rank rank_count) {
   Communicator comm{.name = "world", .members = std::vector<Rank>(static_cast<std::size_t>(rank_count))};
   std::iota(comm.members.begin(), comm.members.end(), 0);
   return comm;
+}
+
+Program::Program(Parts parts) : parts_(std::move(parts)), has_notes_(parts_.has_text || !parts_.site_ids.empty()) {
+  std::vector<SyncPoints>& points = parts_.sync_points;
+  if (std::ranges::adjacent_find(points, std::not_equal_to(), &SyncPoints::count) != points.end()) points.clear();
 }
 
 std::uint64_t Program::digest() const {

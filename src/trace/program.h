@@ -47,6 +47,21 @@ struct ActionCursor {
   Rank rank = 0;
 };
 
+/// Whether the action is a *sync point*: an allreduce or a barrier of all ranks. The first communicator is the world.
+inline bool synchronises_all(const Action& action, const IdVector<CommId, Communicator>& communicators) {
+  const CollectiveKind kind = action.collective.kind;
+  return action.kind == ActionKind::collective &&
+         (kind == CollectiveKind::allreduce || kind == CollectiveKind::barrier) &&
+         communicators[action.comm].size() == communicators[CommId::world].size();
+}
+
+/// Those of one rank, at which a replay may begin. None if its actions depend on the order of simultaneous events.
+struct SyncPoints {
+  std::uint64_t count = 0;
+  std::uint64_t stride = 1;
+  std::vector<ActionCursor> kept;  ///< Just before the first, and then before every `stride`-th.
+};
+
 /// An order in which a span can be looked up among vectors.
 template <class T>
 struct ListOrder {
@@ -80,6 +95,7 @@ class Program {
   struct Parts {
     std::vector<RankEntry> ranks;
     std::vector<ActionStore> stores;
+    std::vector<SyncPoints> sync_points;  ///< By rank, or empty.
     IdVector<CommId, Communicator> communicators;
     IdVector<NameId, std::string> names;
     IdVector<SiteId, CallSite> sites;
@@ -94,7 +110,7 @@ class Program {
   };
 
   Program() = default;
-  explicit Program(Parts parts) : parts_(std::move(parts)), has_notes_(parts_.has_text || !parts_.site_ids.empty()) {}
+  explicit Program(Parts parts);
   Program(Program&&) = default;
   Program& operator=(Program&&) = default;
 
@@ -112,6 +128,12 @@ class Program {
   std::uint64_t digest() const;
 
   ActionCursor first_action(Rank rank) const { return {entry(rank).actions, 0, rank}; }
+  /// See SyncPoints. 0 unless all ranks have the same number.
+  std::size_t kept_sync_points() const { return parts_.sync_points.empty() ? 0 : parts_.sync_points[0].kept.size(); }
+  std::uint64_t sync_stride() const { return parts_.sync_points.front().stride; }
+  ActionCursor kept_sync_point(Rank rank, std::size_t point) const {
+    return parts_.sync_points[static_cast<std::size_t>(rank)].kept[point];
+  }
   /// Unpacks the action at the cursor and moves past it. False at the rank's end.
   bool read(ActionCursor& cursor, Action& action) const;
   /// The same in two parts. A caller that branches on the kind can name a constant one that has the same fields, and

@@ -11,6 +11,7 @@
 #include "trace/compile/action_packer.h"
 #include "trace/compile/request_slots.h"
 #include "trace/compile/settle_fields.h"
+#include "trace/compile/sync_point_finder.h"
 #include "trace/problems.h"
 #include "trace/report_findings.h"
 #include "trace/scan/spelling.h"
@@ -27,6 +28,7 @@ class ProgramBuilder::State {
              fmt::format("give it 1 to {}", trace_limits::ranks));
     }
     parts_.ranks.resize(static_cast<std::size_t>(rank_count));
+    SyncPointFinder::make_room(parts_);
     parts_.communicators.add(Communicator::world(rank_count));
   }
 
@@ -87,6 +89,7 @@ class ProgramBuilder::State {
     action.faulty = reporter_.failed();
     slots_.resolve(statement_);
     statement_.packed.size = 0;
+    sync_points_.note(action);
     packer_.add(action, statement_.packed);
     ++parts_.action_count;
     parts_.kinds |= std::uint64_t{1} << index_of(action.kind);
@@ -123,6 +126,7 @@ class ProgramBuilder::State {
   void end_rank() {
     if (!is_in_rank_) return;
     parts_.ranks[static_cast<std::size_t>(reporter_.place().rank)] = {packer_.finish_rank(), slots_.slot_count()};
+    sync_points_.finish_rank(reporter_.place().rank, parts_);
     is_in_rank_ = false;
   }
 
@@ -186,6 +190,7 @@ class ProgramBuilder::State {
   std::map<CallSite, std::uint32_t> site_codes_;
   ActionStore store_;
   ActionPacker packer_{store_, true, false};
+  SyncPointFinder sync_points_{parts_.communicators, packer_};
   Findings findings_;
   LineReporter reporter_{findings_};
   CollectiveChecksums checksums_{parts_.communicators};

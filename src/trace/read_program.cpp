@@ -44,7 +44,10 @@ bool are_small(const TraceFiles& files) {
 class ProgramReader {
  public:
   ProgramReader(const TraceRequest& request, const TraceSettings& settings, Diagnostics& diagnostics)
-      : request_(request), settings_(settings), diagnostics_(diagnostics), threads_(reading_threads(request.threads)) {}
+      : request_(request),
+        settings_(settings),
+        diagnostics_(diagnostics),
+        threads_(request.threads > 0 ? request.threads : usable_cores()) {}
 
   Program read() {
     if (!settings_.comp_adjustment_file.empty()) speedups_.emplace(settings_.comp_adjustment_file, diagnostics_);

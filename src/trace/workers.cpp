@@ -59,8 +59,7 @@ class HelperThread {
 
 }  // namespace
 
-unsigned reading_threads(unsigned wanted) {
-  if (wanted > 0) return wanted;
+unsigned usable_cores() {
   const cpu_set_t cores = allowed_cores();
   const auto allowed = static_cast<unsigned>(CPU_COUNT(&cores));
   return std::clamp(allowed > 0 ? allowed : std::thread::hardware_concurrency(), 1U, 16U);

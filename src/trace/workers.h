@@ -5,9 +5,8 @@
 
 namespace mpr {
 
-/// The threads to read with: `wanted`, or if that is 0 one for each core that we may use, up to a number that keeps
-/// descriptors and address space small.
-unsigned reading_threads(unsigned wanted);
+/// The cores that we may use, up to a number that keeps descriptors and address space small.
+unsigned usable_cores();
 
 /// Calls `work(worker)` at once for each worker below `count`, worker 0 on this thread, and rethrows what one throws.
 /// If the system refuses threads, fewer run: the workers must share their work out as they go.

@@ -34,6 +34,7 @@ Turn CollectiveCalls::begin(Strand& strand, const Action& action) {
   strand.comm = action.comm;
   strand.tag = tag_of(action.collective.kind);
   strand.flops = action.amount;
+  regeneration_.note_collective(strand, action);
   return strand.plan.follow(mpi_.plans.nothing);
 }
 
@@ -85,6 +86,7 @@ Turn CollectiveCalls::next_step(Strand& strand) {
       return posting_.begin_exchange(strand, send_to(step->peer, step->bytes),
                                      receive_from(step->source, step->source_bytes));
     case Step::Kind::compute: mpi_.strands.release_caller(strand); return strand.plan.follow(mpi_.plans.compute);
+    case Step::Kind::turn_around: return regeneration_.turn_around(strand);
     case Step::Kind::wait:
       if (!lane.empty()) waiting_.await(strand, mpi_.messages.pop(lane));
       break;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "mpi/calls/posting.h"
+#include "mpi/calls/regeneration.h"
 #include "mpi/collectives/collectives.h"
 
 namespace mpr {
@@ -19,6 +20,8 @@ class CollectiveCalls {
   /// Begins the next step of the strand's schedule, or ends the collective.
   Turn next_step(Strand& strand);
 
+  Regeneration& regeneration() { return regeneration_; }
+
  private:
   Turn end_in_background(Strand& strand);
 
@@ -26,6 +29,7 @@ class CollectiveCalls {
   Posting& posting_;
   Waiting& waiting_;
   Collectives algorithms_;
+  Regeneration regeneration_{mpi_, posting_};
   std::map<std::pair<Rank, CommId>, std::int32_t> background_calls_;  ///< How many each member has begun.
 };
 

@@ -26,6 +26,7 @@ class Lifecycle {
   bool is_finalizing(Rank rank) const { return ranks_[rank].stage >= Stage::lingering; }
   bool has_exited(Rank rank) const { return ranks_[rank].stage == Stage::exited; }
   bool all_exited() const { return unexited_ == 0; }
+  Seconds init_time(Rank rank) const { return ranks_[rank].init_time; }
   const Finish& last_finish() const { return last_finish_; }
 
   /// Ends the sleeping of 2013's MPI_Finalize, for when its messages will never be received. False if no rank sleeps

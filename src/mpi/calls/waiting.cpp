@@ -6,9 +6,8 @@ namespace mpr {
 namespace {
 
 bool has_choices(const Program& program) {
-  using enum ActionKind;
-  return std::ranges::any_of(std::array{wait_any, wait_some, test, test_all, test_any, test_some},
-                             [&](ActionKind kind) { return program.has(kind); });
+  return std::ranges::any_of(action_table,
+                             [&](const ActionType& type) { return is_choice(type.kind) && program.has(type.kind); });
 }
 
 }  // namespace

@@ -29,6 +29,7 @@ Count padded_block(const Call& call) { return divide_up(call.out.count, call.siz
 
 Schedule standard(Call call) {
   co_yield fan_in(call);
+  if (call.is_root()) co_yield turn_around();
   co_yield bcast::binomial(call);
 }
 

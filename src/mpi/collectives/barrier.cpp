@@ -6,6 +6,7 @@ namespace mpr::coll::barrier {
 
 Schedule linear(Call call) {
   co_yield fan_in_blocking(call);
+  if (call.is_root()) co_yield turn_around();
   co_yield fan_out_blocking(call);
 }
 

@@ -16,14 +16,15 @@ inline constexpr Lane lane_count = 2;
 /// One thing that a member of a collective does. Peers count within the communicator.
 struct Step {
   enum class Kind : std::uint8_t {
-    send,      ///< Blocking.
-    recv,      ///< Blocking.
-    isend,     ///< Joins `lane`.
-    irecv,     ///< Joins `lane`.
-    exchange,  ///< Sends to `peer` and receives from `source`; free if both are the caller.
-    wait,      ///< For the oldest of `lane`, if there is one.
-    wait_all,  ///< For all of `lane`.
-    compute,   ///< The flops of the action, even if they are 0.
+    send,         ///< Blocking.
+    recv,         ///< Blocking.
+    isend,        ///< Joins `lane`.
+    irecv,        ///< Joins `lane`.
+    exchange,     ///< Sends to `peer` and receives from `source`; free if both are the caller.
+    wait,         ///< For the oldest of `lane`, if there is one.
+    wait_all,     ///< For all of `lane`.
+    compute,      ///< The flops of the action, even if they are 0.
+    turn_around,  ///< Takes no time: the root has heard from all members, and has answered none.
   };
 
   Kind kind = Kind::wait_all;

@@ -36,5 +36,6 @@ constexpr Step swap_with(Rank partner, Bytes sent, Bytes expected) {
 constexpr Step wait(Lane lane = 0) { return {.kind = Step::Kind::wait, .lane = lane}; }
 constexpr Step wait_all(Lane lane = 0) { return {.kind = Step::Kind::wait_all, .lane = lane}; }
 constexpr Step compute() { return {.kind = Step::Kind::compute}; }
+constexpr Step turn_around() { return {.kind = Step::Kind::turn_around}; }
 
 }  // namespace mpr::coll

@@ -69,6 +69,18 @@ class ActionPacker {
   /// Returns where the rank's actions start.
   const std::uint8_t* finish_rank();
 
+  /// Of an action, whose address is not known until its rank is finished.
+  struct Place {
+    std::size_t piece;
+    std::ptrdiff_t offset;
+    std::uint32_t line;  ///< Of the action before.
+  };
+  /// Of the next action.
+  Place place() const { return {store_.pieces.size(), out_ - piece_, line_}; }
+  ActionCursor cursor_at(const Place& place, Rank rank) const {
+    return {store_.pieces[place.piece].get() + place.offset, place.line, rank};
+  }
+
  private:
   /// Small pieces fit in the memory that the tokens leave as they are consumed, so the two never add up.
   static constexpr std::size_t piece_bytes = 4000;

@@ -15,6 +15,7 @@
 #include "trace/compile/interpreter.h"
 #include "trace/compile/repeat_packer.h"
 #include "trace/compile/request_slots.h"
+#include "trace/compile/sync_point_finder.h"
 #include "trace/problems.h"
 #include "trace/workers.h"
 
@@ -66,7 +67,8 @@ class RankCompiler {
         interpreter_(set, totals.findings),
         packer_(store, set.sites.is_in_use(), set.has_text) {}
 
-  Program::RankEntry compile(RankLines& lines) {
+  void compile(Rank rank, Program::Parts& parts) {
+    RankLines& lines = *set_.ranks[static_cast<std::size_t>(rank)];
     const bool names_requests = lines.traits.has(RankTraits::names_requests);
     const bool needs_claims = names_requests && lines.traits.has(RankTraits::guesses_requests);
     slots_.start_rank(names_requests, needs_claims ? find_claims(look_ahead(), lines) : std::vector<bool>());
@@ -77,13 +79,15 @@ class RankCompiler {
         adjust(*adjuster_, statement->action);
       }
       slots_.resolve(*statement);
+      sync_points_.note(statement->action);
       packer_.add(statement->action, statement->packed);
       count(statement->action);
       if (adjuster_ || set_.has_text) continue;
       RepeatPacker::admit(*statement);
       totals_.actions += RepeatPacker::pack(interpreter_, slots_, packer_);
     }
-    return {packer_.finish_rank(), slots_.slot_count(), lines.file};
+    parts.ranks[static_cast<std::size_t>(rank)] = {packer_.finish_rank(), slots_.slot_count(), lines.file};
+    sync_points_.finish_rank(rank, parts);
   }
 
  private:
@@ -121,6 +125,7 @@ class RankCompiler {
   Findings ignored_;
   std::unique_ptr<Interpreter> look_ahead_;
   ActionPacker packer_;
+  SyncPointFinder sync_points_{set_.communicators.all(), packer_};
   std::optional<RankAdjuster> adjuster_;
 };
 
@@ -146,6 +151,7 @@ void warn_of_unmodelled(const CompileTotals& totals, const Names& names, Finding
 std::vector<CommId> compile_ranks(const TraceSet& set, unsigned threads, Program::Parts& parts, Findings& findings) {
   const std::size_t rank_count = set.ranks.size();
   parts.ranks.resize(rank_count);
+  SyncPointFinder::make_room(parts);
   parts.stores.resize(std::min<std::size_t>(threads, rank_count));
   // Neighbours share cache lines, so a thread takes a few at a time.
   const std::size_t batch = rank_count / (64 * parts.stores.size()) + 1;
@@ -157,7 +163,7 @@ std::vector<CommId> compile_ranks(const TraceSet& set, unsigned threads, Program
     RankCompiler compiler(set, parts.names, parts.stores[worker], own);
     for (std::size_t first = 0; (first = next.fetch_add(batch)) < rank_count;) {
       for (std::size_t rank = first; rank < std::min(first + batch, rank_count); ++rank) {
-        if (set.ranks[rank] != nullptr) parts.ranks[rank] = compiler.compile(*set.ranks[rank]);
+        if (set.ranks[rank] != nullptr) compiler.compile(static_cast<Rank>(rank), parts);
       }
     }
     const std::scoped_lock lock(mutex);

@@ -88,7 +88,8 @@ class Rehearsal {
         lane.erase(lane.begin());
         break;
       case Step::Kind::wait_all: awaited.swap(lane); break;
-      case Step::Kind::compute: break;
+      case Step::Kind::compute:
+      case Step::Kind::turn_around: break;
     }
   }
 

@@ -24,6 +24,7 @@ std::string spelt(Schedule schedule) {
         break;
       case Step::Kind::wait: text += "w"; break;
       case Step::Kind::compute: text += "compute"; break;
+      case Step::Kind::turn_around: text += "turn"; break;
       case Step::Kind::wait_all: text += "W"; break;
     }
   }
@@ -70,7 +71,7 @@ TEST(DefaultCollectives, BroadcastDownABinomialTreeFromTheRoot) {
 
 TEST(DefaultCollectives, ComputeAfterTheirMessagesIfThereAreFlops) {
   CollectiveCase call{.kind = CollectiveKind::allreduce, .count = 5};
-  EXPECT_EQ(default_steps(3, 0, call), "R1:5 R2:5 W s2:5 s1:5");
+  EXPECT_EQ(default_steps(3, 0, call), "R1:5 R2:5 W turn s2:5 s1:5");
   call.flops = 1;
   EXPECT_EQ(default_steps(3, 1, call), "S0:5 W r0:5 compute");
 }

@@ -1,0 +1,24 @@
+"""A long run restarts its clock at regeneration points, and replays the legs between them side by side."""
+
+import os
+
+from bench.workloads import SUITE, write
+from support import MPIREPLAY, VERBOSE, ScratchTest, needs
+
+
+class TimeParallel(ScratchTest):
+    def flags(self, name, ranks, steps):
+        return write(SUITE[name][0](ranks, steps, 1), self.folder, one_file=True).flags
+
+    @needs("taskset")
+    def test_cores_and_logs_change_no_digit(self):
+        flags = [*self.flags("halo", 64, 200), "--log=root.fmt:%P|%.18r|%m%n"]
+        plain = self.mpireplay(*flags).stderr
+        self.assertIn("Simulation time", plain)
+        one_core = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+        self.assertEqual(self.execute(*one_core, MPIREPLAY, *flags).stderr, plain)
+        self.assertEqual(self.mpireplay(*flags, VERBOSE[0]).stderr.splitlines()[-1], plain.splitlines()[-1])
+
+    @needs("smpirun")
+    def test_every_action_equals_simgrid_after_restarts(self):
+        self.assert_same_as_simgrid(*self.flags("solver", 64, 120))
