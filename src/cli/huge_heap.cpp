@@ -9,6 +9,7 @@
 #include <cstdint>
 
 #include "base/table_allocator.h"
+#include "trace/workers.h"
 
 namespace mpr {
 namespace {
@@ -30,6 +31,8 @@ HugeHeap::HugeHeap() {
   constexpr int growth_step = 64 << 20;
   mallopt(M_TOP_PAD, growth_step);
   mallopt(M_MMAP_THRESHOLD, growth_step / 2);
+  // Only the first arena lies in this heap. With two threads in it, a halo exchange takes 5 % less.
+  mallopt(M_ARENA_MAX, static_cast<int>(usable_cores() + 1) / 2);
 
   constexpr std::size_t more_than_is_free = std::size_t{256} << 10;
   const char* const old_end = end_of_heap();

@@ -40,14 +40,14 @@ void Network::transfer(HostId source, HostId destination, Bytes bytes, Activity 
   if (settings_.sharing == NetworkSettings::Sharing::none) return signal(settings_.constant_duration, activity);
 
   if (!link_states_.empty()) update_links(source, destination);
-  const Path path = paths_.between(source, destination);
+  Path path = paths_.between(source, destination);
   const Bytes size = bytes + settings_.envelope;
   const auto [latency_factor, factor] = size_factors_.at(size);
   // Between Vivaldi hosts there may be latency alone.
   if (path.links.empty()) return signal(path.shape.latency * latency_factor, activity);
 
   const bool scales_cap = settings_.factor_scope == NetworkSettings::FactorScope::cap;
-  const Transfer transfer{source,           destination,          path.shape.latency,
+  Transfer transfer{source,           destination,          path.shape.latency,
                           path.shape.delay, path.shape.penalty(), path.shape.narrowest * (scales_cap ? factor : 1)};
   const double work = static_cast<double>(size) / (scales_cap ? 1 : factor);
   launch(transfer, path, work, path.shape.latency * latency_factor, activity);

@@ -11,6 +11,7 @@ namespace {
 
 constexpr double crosstraffic_weight = 0.05;
 constexpr int fewest_bucket_bits = 4;
+constexpr std::size_t cheap_buckets = 1024;
 /// The cache starts afresh at this size, and so never takes more than some tens of megabytes.
 constexpr std::size_t most_buckets = std::size_t{1} << 17;
 constexpr std::uint32_t most_cached_links = 1U << 22;
@@ -54,10 +55,10 @@ void Paths::forget() {
   weight_lists_.keep_only(shares_ != nullptr ? shares_->weights_in_use() : std::unordered_set<const double*>());
 }
 
-/// Each further look costs a cache line, so the table stays sparse.
+/// Each further look costs a cache line, so the table stays sparse; and while that is cheap, a branch too.
 void Paths::make_room() {
   if (long_paths_.size() > most_cached_links || shapes_.size() + 2 > no_shape) return forget();
-  if (3 * path_count_ < buckets_.size()) return;
+  if ((buckets_.size() < cheap_buckets ? 16 : 3) * path_count_ < buckets_.size()) return;
   if (buckets_.size() == most_buckets) return forget();
   --shift_;
   for (const Bucket& bucket : std::exchange(buckets_, Buckets(2 * buckets_.size()))) {

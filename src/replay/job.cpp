@@ -24,6 +24,14 @@ namespace {
           .slot = action.slot};
 }
 
+[[gnu::always_inline]] inline PostCall sending(Rank rank, const Action& action) {
+  return {send_of(rank, action), use_of(action)};
+}
+
+[[gnu::always_inline]] inline PostCall receiving(Rank rank, const Action& action) {
+  return {receive_of(rank, action), use_of(action), action.receive.count < 0 && action.receive.peer != null_process};
+}
+
 }  // namespace
 
 Job::Job(const JobContext& context, std::vector<Observer*> observers, ActionEditor* editor)
@@ -110,30 +118,36 @@ std::uint32_t Job::take_turns(std::uint32_t turns) {
 /// A short cut for the commonest actions, which are unpacked into registers.
 [[gnu::always_inline]] inline Turn Job::next_action(Strand& strand) {
   if (shows_actions_) return next_action_in_full(strand);
-  const Program& program = mpi_.job.program;
   Prefetcher::fetch_actions(strand);
-  Action action;
   switch (Program::peek(strand.cursor)) {
-    case ActionKind::compute:
-      ++action_count_;
-      program.read_like(ActionKind::compute, strand.cursor, action);
-      return begin_computation(strand, action.amount);
+    case ActionKind::compute: {
+      const Flops flops = read_like(ActionKind::compute, strand).amount;
+      return begin_computation(strand, flops);
+    }
     case ActionKind::send:
-    case ActionKind::isend:
-      ++action_count_;
-      program.read_like(ActionKind::send, strand.cursor, action);
-      return begin_send(strand, action);
+    case ActionKind::isend: {
+      PostCall call = sending(strand.rank(), read_like(ActionKind::send, strand));
+      return begin_send(strand, call);
+    }
     case ActionKind::recv:
-    case ActionKind::irecv:
-      ++action_count_;
-      program.read_like(ActionKind::recv, strand.cursor, action);
-      return begin_receive(strand, action);
-    case ActionKind::wait:
-      ++action_count_;
-      program.read_like(ActionKind::wait, strand.cursor, action);
-      return waiting_.begin_wait_for_one(strand, action.slot);
+    case ActionKind::irecv: {
+      PostCall call = receiving(strand.rank(), read_like(ActionKind::recv, strand));
+      return begin_receive(strand, call);
+    }
+    case ActionKind::wait: {
+      const Slot slot = read_like(ActionKind::wait, strand).slot;
+      return waiting_.begin_wait_for_one(strand, slot);
+    }
     default: return next_action_in_full(strand);
   }
+}
+
+/// The result should not outlive the caller's statement: GCC then drops the stores of the fields that nobody reads.
+[[gnu::always_inline]] inline Action Job::read_like(ActionKind kind, Strand& strand) {
+  ++action_count_;
+  Action action;
+  mpi_.job.program.read_like(kind, strand.cursor, action);
+  return action;
 }
 
 [[gnu::noinline]] Turn Job::next_action_in_full(Strand& strand) {
@@ -154,9 +168,9 @@ inline Turn Job::begin_action(Strand& strand, const Action& action) {
     case ActionKind::compute: return begin_computation(strand, action.amount);
     case ActionKind::sleep: return mpi_.strands.sleep(strand, action.amount, Busy::sleeping);
     case ActionKind::send:
-    case ActionKind::isend: return begin_send(strand, action);
+    case ActionKind::isend: return begin_send(strand, sending(rank, action));
     case ActionKind::recv:
-    case ActionKind::irecv: return begin_receive(strand, action);
+    case ActionKind::irecv: return begin_receive(strand, receiving(rank, action));
     case ActionKind::send_recv: return posting_.begin_exchange(strand, send_of(rank, action), receive_of(rank, action));
     case ActionKind::wait: return waiting_.begin_wait_for_one(strand, action.slot);
     case ActionKind::wait_all: return waiting_.begin_wait_all(strand, action.requests, action.slots);
@@ -175,18 +189,16 @@ inline Turn Job::begin_action(Strand& strand, const Action& action) {
   return strand.plan.follow(mpi_.plans.compute);
 }
 
-[[gnu::always_inline]] inline Turn Job::begin_send(Strand& strand, const Action& action) {
-  const Post send = send_of(strand.rank(), action);
-  prefetcher_.fetch_path(send.envelope);
-  return posting_.begin_send(strand, send, use_of(action));
+[[gnu::always_inline]] inline Turn Job::begin_send(Strand& strand, const PostCall& call) {
+  prefetcher_.fetch_path(call.post.envelope);
+  return posting_.begin_send(strand, call.post, call.use);
 }
 
-[[gnu::always_inline]] inline Turn Job::begin_receive(Strand& strand, const Action& action) {
-  if (action.receive.count < 0 && action.receive.peer != null_process) [[unlikely]]
-    return probing_.begin(strand, receive_of(strand.rank(), action), use_of(action));
-  const Post receive = receive_of(strand.rank(), action);
-  prefetcher_.fetch_path(receive.envelope);
-  return posting_.begin_receive(strand, receive, use_of(action));
+[[gnu::always_inline]] inline Turn Job::begin_receive(Strand& strand, const PostCall& call) {
+  if (call.probes) [[unlikely]]
+    return probing_.begin(strand, call.post.copy(), RequestUse(call.use));
+  prefetcher_.fetch_path(call.post.envelope);
+  return posting_.begin_receive(strand, call.post, call.use);
 }
 
 void Job::deliver(Connections& connections, std::uint32_t event) {

@@ -6,6 +6,13 @@
 
 namespace mpr {
 
+/// What a replay needs of an action that sends or receives.
+struct PostCall {
+  Post post;
+  RequestUse use;
+  bool probes = false;  ///< For the size of its message.
+};
+
 /// One program on its hosts. It reads each rank's actions, and hands them and their ops to the calls that do them.
 class Job {
  public:
@@ -58,11 +65,12 @@ class Job {
   Turn execute_rare(Strand& strand, Op op);
 
   Turn next_action(Strand& strand);
+  Action read_like(ActionKind kind, Strand& strand);
   Turn next_action_in_full(Strand& strand);
   Turn begin_action(Strand& strand, const Action& action);
   Turn begin_computation(Strand& strand, Flops flops);
-  Turn begin_send(Strand& strand, const Action& action);
-  Turn begin_receive(Strand& strand, const Action& action);
+  Turn begin_send(Strand& strand, const PostCall& call);
+  Turn begin_receive(Strand& strand, const PostCall& call);
 
   MpiState mpi_;
   Waiting waiting_;

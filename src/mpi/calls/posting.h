@@ -80,8 +80,8 @@ class Posting {
 
 [[gnu::always_inline]] inline Turn Posting::post_send(Strand& strand, const Post& send, const RequestUse& use) {
   MpiState& mpi = mpi_;
-  const Mailboxes::Posted posted = mpi.mailboxes.send(send);
-  const auto [departed, is_complete] = mpi.protocol.on_send(send, posted);
+  Mailboxes::Posted posted = mpi.mailboxes.send(send);
+  auto [departed, is_complete] = mpi.protocol.on_send(send, posted);
   const RequestId id = request_of(posted.message, Role::sender);
   Request& request = mpi.messages[id];
   request.owner = strand.id;
@@ -99,7 +99,7 @@ class Posting {
 
 [[gnu::always_inline]] inline Turn Posting::post_receive(Strand& strand, const Post& receive, const RequestUse& use) {
   MpiState& mpi = mpi_;
-  const Mailboxes::Posted posted = mpi.mailboxes.receive(receive);
+  Mailboxes::Posted posted = mpi.mailboxes.receive(receive);
   const bool departed = mpi.protocol.on_receive(posted);
   const RequestId id = request_of(posted.message, Role::receiver);
   mpi.messages[id].owner = strand.id;

@@ -31,17 +31,20 @@ SiteTable::SiteTable(std::span<const ScannedFile> files, std::span<RankLines* co
           std::ranges::any_of(files, [](const ScannedFile& file) { return file.clues.has(Clue::sites_header); })) {
   if (!is_in_use_) return;
   const std::vector<SiteName> names = final_names(files, ranks);
-  const auto texts = [&](const SiteName& name) {
-    return std::pair(words.text(name.function), words.text(name.location));
-  };
+  // Each rank names the same sites, so only the distinct ones are compared as text.
+  std::map<std::pair<WordId, WordId>, const std::uint32_t*> code_of_words;
   std::map<std::pair<std::string_view, std::string_view>, std::uint32_t> codes{{{"", ""}, 0}};
-  for (const SiteName& name : names) codes.try_emplace(texts(name));
+  for (const SiteName& name : names) {
+    const std::uint32_t*& code = code_of_words[{name.function, name.location}];
+    if (code == nullptr) code = &codes[{words.text(name.function), words.text(name.location)}];
+  }
   for (auto& [site, code] : codes) {
     code = nameless + static_cast<std::uint32_t>(sites_.size());
     sites_.push_back({std::string(site.first), std::string(site.second)});
   }
   entries_.reserve(names.size());
-  for (const SiteName& name : names) entries_.push_back({name.rank, name.number, codes[texts(name)]});
+  for (const SiteName& name : names)
+    entries_.push_back({name.rank, name.number, *code_of_words[{name.function, name.location}]});
 }
 
 SiteTable::OfRank SiteTable::of_rank(Rank rank) const {

@@ -21,8 +21,8 @@ std::string_view next_word(const char*& at) {
 
 std::optional<std::string> unquoted(std::string_view word) {
   if (!word.starts_with('"')) return std::string(word);
-  std::string text;
-  for (std::size_t i = 1; i < word.size(); ++i) {
+  std::string text(word.substr(1, std::min(word.find('"', 1), word.find('\\')) - 1));
+  for (std::size_t i = 1 + text.size(); i < word.size(); ++i) {
     if (word[i] == '"') return text;
     if (word[i] == '\\' && i + 1 < word.size() && (word[i + 1] == '"' || word[i + 1] == '\\')) ++i;
     text += word[i];
