@@ -24,13 +24,18 @@ constexpr std::uint32_t levels_between_reviews = 32;
 class FairShare::Loads {
  public:
   /// For flows that now run at `level`.
-  Loads(FairShare& shares, double level) : shares_(shares), resources_(shares.resources_.data()), level_(level) {}
+  Loads(FairShare& shares, double level = 0) : shares_(shares), resources_(shares.resources_.data()), level_(level) {}
 
   Resource& operator[](ResourceId id) const { return resources_[index_of(id)]; }
 
   [[gnu::always_inline]] void add(ResourceId id, double load) const {
     Resource& resource = (*this)[id];
     resource.highest_foreign = resource.highest_foreign > level_ ? resource.highest_foreign : level_;
+    change(id, load);
+  }
+  /// Where no flow has become faster.
+  [[gnu::always_inline]] void change(ResourceId id, double load) const {
+    Resource& resource = (*this)[id];
     resource.room -= load;
     if (resource.room < resource.alarm_below) [[unlikely]]
       shares_.alarm(id, resource);
@@ -210,7 +215,7 @@ void FairShare::stop(FlowId id) {
   if (group.large) add_to_row(group, flow, flow.scale, -1);
   const std::array by_watch = {-flow.scale * std::min(flow.cap, group.ceiling),
                                -flow.scale * std::min(flow.cap, group.level)};
-  const Loads loads(*this, 0);
+  const Loads loads(*this);
   Hop* const all_hops = hops_.data();
   const double* weight = flow.weights;
   for (const Hop hop : hops_[flow.hops]) {
@@ -218,7 +223,7 @@ void FairShare::stop(FlowId id) {
     const User last = resource.users.pop();
     resource.users[hop.position] = last;
     all_hops[last.hop].position = hop.position;
-    loads.add(hop.resource, *weight++ * by_watch[resource.watched]);
+    loads.change(hop.resource, *weight++ * by_watch[resource.watched]);
   }
 }
 
@@ -282,13 +287,13 @@ void FairShare::spread_by_row(Group& group, double rise) {
 
 void FairShare::set_ceiling(Group& group, double ceiling) {
   const double before = std::exchange(group.ceiling, ceiling);
-  const Loads loads(*this, 0);
+  const Loads loads(*this);
   for (const auto& member : group.members) {
     const Flow& flow = flows_[member.item];
     const double more = flow.scale * (std::min(flow.cap, ceiling) - std::min(flow.cap, before));
     const double* weight = flow.weights;
     for (const Hop& hop : hops_[flow.hops]) {
-      if (!loads[hop.resource].watched) loads.add(hop.resource, *weight * more);
+      if (!loads[hop.resource].watched) loads.change(hop.resource, *weight * more);
       ++weight;
     }
   }

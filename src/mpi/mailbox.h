@@ -20,7 +20,7 @@ class alignas(cache_line) Mailbox {
   using Position = std::uint32_t;
 
   [[gnu::always_inline]] void push(Role role, const Envelope& envelope, MessageId message) {
-    if (near_count_ == near_capacity || far_) return push_far(role, envelope, message);
+    if (near_count_ == near_capacity || far_) return push_far(role, envelope.copy(), message);
     marks_[near_count_] = mark_of(role, envelope.source);
     near_[near_count_++] = message;
   }
@@ -34,7 +34,7 @@ class alignas(cache_line) Mailbox {
                                                 : mark == mark_of(role, any_source);
       if ((mark == sought || is_wild) && matches(role, messages[near_[position]].post.envelope, other)) return position;
     }
-    return far_ ? find_far(role, other, start) : none<Position>;
+    return far_ ? find_far(role, other.copy(), start) : none<Position>;
   }
 
   /// None for none.

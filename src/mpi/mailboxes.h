@@ -92,7 +92,7 @@ class Mailboxes {
 
 [[gnu::always_inline]] inline Mailboxes::Posted Mailboxes::receive(const Post& post) {
   if (eager_below_ > apart_below_) {
-    if (const Position found = eager_position_of(post.envelope); found != none<Position>) {
+    if (const Position found = eager_position_of(post.envelope.copy()); found != none<Position>) {
       const MessageId id = eager_[post.envelope.destination].take(Role::sender, found);
       check_fit(messages_[id].post, post);
       return {id, true};

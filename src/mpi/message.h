@@ -28,6 +28,8 @@ struct Envelope {
   std::int32_t tag = 0;
   CommId comm = CommId::world;
 
+  /// For a call on a rare path: passing the original would keep it out of the registers on all paths.
+  [[gnu::always_inline]] Envelope copy() const { return {source, destination, tag, comm}; }
   bool is_internal() const { return tag < 0 && tag != any_tag; }
   /// For two envelopes of one destination.
   bool accepts(const Envelope& sent) const {

@@ -20,12 +20,11 @@ void Protocol::depart(MessageId id) {
   }
 }
 
-Protocol::Sent Protocol::send_by_connection(Mailboxes::Posted posted) {
+Protocol::Sent Protocol::send_by_connection(MessageId id, bool matched) {
   try {
-    return {posted.matched || connections_->is_eager(messages_[posted.message].post),
-            connections_->send(posted.message, posted.matched)};
+    return {matched || connections_->is_eager(messages_[id].post), connections_->send(id, matched)};
   } catch (const ReplayFailure& failure) {
-    fail_with_line(failure, posted.message);
+    fail_with_line(failure, id);
   }
 }
 

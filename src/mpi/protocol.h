@@ -28,14 +28,14 @@ class Protocol {
   }
 
   /// Both throw ReplayFailure if the message has no route.
-  [[gnu::always_inline]] Sent on_send(const Post& send, Mailboxes::Posted posted) {
-    if (connections_) return send_by_connection(posted);
+  [[gnu::always_inline]] Sent on_send(const Post& send, const Mailboxes::Posted& posted) {
+    if (connections_) return send_by_connection(posted.message, posted.matched);
     const bool departs = posted.matched || is_eager(settings_.eager_below, send);
     if (departs) depart(posted.message);
     return {departs, is_detached(send)};
   }
   /// Returns whether the message has only now departed.
-  [[gnu::always_inline]] bool on_receive(Mailboxes::Posted posted) {
+  [[gnu::always_inline]] bool on_receive(const Mailboxes::Posted& posted) {
     if (!posted.matched) return false;
     if (connections_) return match_by_connection(posted.message);
     const bool departs = !is_eager(settings_.eager_below, messages_[posted.message].post);
@@ -53,7 +53,7 @@ class Protocol {
 
  private:
   void depart(MessageId id);
-  Sent send_by_connection(Mailboxes::Posted posted);
+  Sent send_by_connection(MessageId id, bool matched);
   bool match_by_connection(MessageId id);
   [[noreturn]] void fail_with_line(const ReplayFailure& failure, MessageId id) const;
 

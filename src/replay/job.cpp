@@ -29,7 +29,7 @@ namespace {
 }
 
 [[gnu::always_inline]] inline PostCall receiving(Rank rank, const Action& action) {
-  return {receive_of(rank, action), use_of(action), action.receive.count < 0 && action.receive.peer != null_process};
+  return {receive_of(rank, action), use_of(action), action.receive.count < 0};
 }
 
 }  // namespace
@@ -195,8 +195,8 @@ inline Turn Job::begin_action(Strand& strand, const Action& action) {
 }
 
 [[gnu::always_inline]] inline Turn Job::begin_receive(Strand& strand, const PostCall& call) {
-  if (call.probes) [[unlikely]]
-    return probing_.begin(strand, call.post.copy(), RequestUse(call.use));
+  if (call.lacks_size && call.post.envelope.source != null_process) [[unlikely]]
+    return probing_.begin(strand, call.post.copy(), {call.use.kind, call.use.claimed, call.use.lane, call.use.slot});
   prefetcher_.fetch_path(call.post.envelope);
   return posting_.begin_receive(strand, call.post, call.use);
 }

@@ -10,7 +10,7 @@ namespace mpr {
 struct PostCall {
   Post post;
   RequestUse use;
-  bool probes = false;  ///< For the size of its message.
+  bool lacks_size = false;  ///< So it must probe for its message first.
 };
 
 /// One program on its hosts. It reads each rank's actions, and hands them and their ops to the calls that do them.

@@ -92,7 +92,7 @@ class Posting {
   waiting_.add(strand, id, use);
   ++message_count_;
   if (!sends_in_flight_.empty()) ++sends_in_flight_[strand.rank()];
-  if (mpi.observers.any()) mpi.observers.posted(posted, Role::sender, departed);
+  if (mpi.observers.any()) mpi.observers.posted({posted.message, posted.matched}, Role::sender, departed);
   probing_.note_send_to(send.envelope.destination);
   return Turn::steps;
 }
@@ -104,7 +104,7 @@ class Posting {
   const RequestId id = request_of(posted.message, Role::receiver);
   mpi.messages[id].owner = strand.id;
   waiting_.add(strand, id, use);
-  if (mpi.observers.any()) mpi.observers.posted(posted, Role::receiver, departed);
+  if (mpi.observers.any()) mpi.observers.posted({posted.message, posted.matched}, Role::receiver, departed);
   return Turn::steps;
 }
 
