@@ -11,7 +11,11 @@ namespace mpr {
 /// Names a sleep, a computation or a transfer to whoever started it.
 struct Activity {
   std::uint32_t token = 0;   ///< The starter's own number for it.
-  std::uint32_t serial = 0;  ///< Order of creation, which breaks ties in time.
+  std::uint32_t serial = 0;  ///< Order of creation, which breaks ties in time. It is even.
+
+  /// Within the network, one activity may stand for two: see Network::pair_up.
+  static Activity of_pair(std::uint32_t number) { return {number, 1}; }
+  bool is_pair() const { return serial % 2 != 0; }
 };
 
 /// Lets the jobs of one simulation each number their own activities: a token is such a number, and then the job's.

@@ -9,6 +9,7 @@ namespace mpr {
 void Engine::restart_clock() {
   assert(activity_count_ == 0);
   origin_ += std::exchange(clock_, 0);
+  next_serial_ = 0;
   timers_.restart();
   network_.restart();
 }

@@ -72,7 +72,7 @@ class Engine {
  private:
   Activity begin(std::uint32_t token) {
     ++activity_count_;
-    return {token, next_serial_++};
+    return {token, next_serial_ += 2};
   }
   void let_flow(const FixedActivity& transfer) { network_.signal(transfer.rest, transfer.activity); }
   void end_timers(Seconds limit);

@@ -78,6 +78,12 @@ class FairShare {
   static Seconds duration_at_cap(Terms terms, double work) {
     return work * terms.penalty / (terms.cap * terms.penalty);
   }
+  /// Gives a prepared flow other weights, a lower cap and another activity. Returns the activity that it had.
+  Activity amend(FlowId id, const double* weights, Terms terms, Activity activity) {
+    flows_[id].weights = weights;
+    flows_[id].cap = terms.cap * terms.penalty;
+    return std::exchange(flows_[id].activity, activity);
+  }
   /// Returns the flow that now stands for it: itself, or the bundle that it has joined.
   FlowId start(FlowId id);
   void change_terms(FlowId id, Terms terms);

@@ -57,7 +57,7 @@ void FlowPrefetcher::fetch_flows(std::span<const FlowId> flows) const {
   for (const FlowId id : flows) {
     const share::Flow& flow = shares_.flows_[id];
     shares_.prefetch_hops(flow);
-    if (expect_arrival_ && !flow.is_bundle && shares_.is_running(id)) expect_arrival_(flow.activity.token);
+    if (expect_arrival_ && !flow.is_bundle && shares_.is_running(id)) expect_arrival_(flow.activity);
   }
   for (const FlowId id : flows) {
     for (const share::Hop& hop : hops_of(id)) prefetch(&shares_.resources_[hop.resource]);

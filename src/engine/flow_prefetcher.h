@@ -17,8 +17,8 @@ class FlowPrefetcher {
   /// `starts` holds the flows that are yet to start.
   FlowPrefetcher(const FairShare& shares, const TimerQueue<FlowId>& starts) : shares_(shares), starts_(starts) {}
 
-  /// Has `expect(token)` called for transfers that will soon arrive.
-  void announce_arrivals(std::function<void(std::uint32_t)> expect) { expect_arrival_ = std::move(expect); }
+  /// Has `expect(activity)` called for transfers that will soon arrive.
+  void announce_arrivals(std::function<void(Activity)> expect) { expect_arrival_ = std::move(expect); }
 
   /// To be called at each instant.
   void advance(Seconds now) {
@@ -37,7 +37,7 @@ class FlowPrefetcher {
 
   const FairShare& shares_;
   const TimerQueue<FlowId>& starts_;
-  std::function<void(std::uint32_t)> expect_arrival_;
+  std::function<void(Activity)> expect_arrival_;
   Seconds horizon_ = 0;    ///< What happens before it has been prefetched.
   int instants_left_ = 0;  ///< Until the horizon is given up, as it may stem from a quiet spell.
   Seconds reach_ = 1e-6;   ///< From now to the next horizon. It adapts so as to hold about one batch of flows.

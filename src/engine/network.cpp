@@ -13,6 +13,10 @@ bool terms_change(const Platform& platform, const NetworkSettings& settings) {
   return links_change(platform) || settings.sharing == NetworkSettings::Sharing::infiniband;
 }
 
+FairShare::Terms first_terms(double penalty, double bandwidth_cap, const PathShape& shape) {
+  return {penalty, std::min({bandwidth_cap, shape.window_cap, shape.filling_share})};
+}
+
 }  // namespace
 
 Network::Network(const Platform& platform, const NetworkSettings& settings, TimelinePlayer& timelines, Timers& timers)
@@ -48,9 +52,47 @@ void Network::transfer(HostId source, HostId destination, Bytes bytes, Activity 
 
   const bool scales_cap = settings_.factor_scope == NetworkSettings::FactorScope::cap;
   Transfer transfer{source,           destination,          path.shape.latency,
-                          path.shape.delay, path.shape.penalty(), path.shape.narrowest * (scales_cap ? factor : 1)};
+                    path.shape.delay, path.shape.penalty(), path.shape.narrowest * (scales_cap ? factor : 1)};
   const double work = static_cast<double>(size) / (scales_cap ? 1 : factor);
-  launch(transfer, path, work, path.shape.latency * latency_factor, activity);
+  const Seconds delay = path.shape.latency * latency_factor;
+  const bool may_pair = path.shape.shared_count > 0 && delay > 0 && settings_.crosstraffic && !follows_transfers_;
+  if (may_pair && pair_up({source, destination, bytes}, path.shape,
+                          first_terms(transfer.penalty, transfer.bandwidth_cap, path.shape), activity))
+    return;
+  const FlowId flow = launch(transfer, path, work, delay, activity);
+  if (may_pair) mirrors_.add({source, destination, bytes}, flow);
+}
+
+/// With cross-traffic, the two ways between hosts use the same links. So if they have the same terms, two flows of one
+/// size that set out together always have the same share, and end together. One flow with the sum of their weights
+/// then stands for the *pair*. That halves the flows of a halo exchange or an all-to-all.
+[[gnu::always_inline]] inline bool Network::pair_up(const MirrorIndex::Transfer& message, const PathShape& shape,
+                                                    FairShare::Terms terms, Activity activity) {
+  mirrors_.pass_to(now_);
+  const FlowId mirror = mirrors_.take(message.mirror());
+  if (mirror == none<FlowId> || !paths_.between(message.destination, message.source).shape.has_terms_of(shape))
+    return false;
+  terms.cap = std::min(terms.cap, shape.filling_share_of_pair);
+  const PairId pair = pairs_.take();
+  pairs_[pair] = {shares_.amend(mirror, shape.weights_of_pair, terms, Activity::of_pair(index_of(pair))), activity};
+  return true;
+}
+
+void Network::split_pairs(Buffer<Completion>& arrived) {
+  for (std::uint32_t place = 0, count = arrived.size(); place < count; ++place) {
+    if (!arrived[place].activity.is_pair()) continue;
+    const PairId pair{arrived[place].activity.token};
+    arrived[place].activity = pairs_[pair][0];
+    arrived.push({arrived[place].due, pairs_[pair][1]});
+    pairs_.release(pair);
+  }
+}
+
+void Network::announce_arrivals(std::function<void(std::uint32_t)> expect) {
+  prefetcher_.announce_arrivals([this, expect = std::move(expect)](Activity activity) {
+    if (!activity.is_pair()) return expect(activity.token);
+    for (const Activity& one : pairs_[PairId{activity.token}]) expect(one.token);
+  });
 }
 
 void Network::stream(HostId source, HostId destination, Bytes bytes, Seconds delay, Activity activity) {
@@ -61,15 +103,16 @@ void Network::stream(HostId source, HostId destination, Bytes bytes, Seconds del
   launch({source, destination, path.shape.latency, 1, 1, path.shape.narrowest}, path, work, delay, activity);
 }
 
-[[gnu::always_inline]] inline void Network::launch(const Transfer& transfer, const Path& path, double work,
-                                                   Seconds delay, Activity activity) {
-  const FairShare::Terms terms{transfer.penalty,
-                               std::min({transfer.bandwidth_cap, path.shape.window_cap, path.shape.filling_share})};
-  // Nothing can slow a transfer that crosses only fat pipes, as within a node. So it needs no flow.
+/// Returns the flow, or none if it needs none.
+[[gnu::always_inline]] inline FlowId Network::launch(const Transfer& transfer, const Path& path, double work,
+                                                     Seconds delay, Activity activity) {
+  const FairShare::Terms terms = first_terms(transfer.penalty, transfer.bandwidth_cap, path.shape);
+  // Nothing can slow a transfer that crosses only fat pipes, as within a node.
   if (path.shape.shared_count == 0 && !follows_transfers_) {
     const Seconds duration = FairShare::duration_at_cap(terms, work);
-    if (delay == 0) return signal(duration, activity);
-    return timers_.push(now_ + delay, {activity, FixedActivity::Ending::flows, duration});
+    delay == 0 ? signal(duration, activity)
+               : timers_.push(now_ + delay, {activity, FixedActivity::Ending::flows, duration});
+    return none<FlowId>;
   }
   const FlowId flow = shares_.prepare(path.shared_uses(), terms, work, activity);
   if (delay > 0) {
@@ -77,11 +120,12 @@ void Network::stream(HostId source, HostId destination, Bytes bytes, Seconds del
   } else {
     shares_.start(flow);
   }
-  if (!follows_transfers_) return;
+  if (!follows_transfers_) return flow;
   beside(transfers_, flow) = transfer;
   transfers_[flow].serial = activity.serial;
   if (!link_states_.empty()) note_crossings(flow, path);
   if (infiniband_) infiniband_->add(flow, transfer.source, transfer.destination);
+  return flow;
 }
 
 FairShare::Terms Network::terms_of(const Transfer& transfer, const Path& path) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <functional>
 #include <map>
 #include <optional>
 #include <span>
@@ -8,6 +10,7 @@
 #include "engine/fair_share.h"
 #include "engine/flow_prefetcher.h"
 #include "engine/infiniband.h"
+#include "engine/mirror_index.h"
 #include "engine/paths.h"
 #include "engine/size_factors.h"
 #include "engine/timeline_player.h"
@@ -59,7 +62,9 @@ class Network {
   /// Adds the transfers that end before `limit` to `arrived`, and starts the flows whose latency does.
   void end_before(Seconds limit, Buffer<Completion>& arrived) {
     prefetcher_.advance(now_);
+    mirrors_.end_instant();
     shares_.end_before(limit, arrived);
+    if (pairs_.in_use() > 0) split_pairs(arrived);
     if (infiniband_) relieve_neighbours();
     latencies_.take_before(limit, [this](const auto& timer) { shares_.start(timer.item); });
   }
@@ -78,7 +83,8 @@ class Network {
   std::pair<HostId, HostId> ends_of(FlowId flow) const {
     return {transfers_[flow].source, transfers_[flow].destination};
   }
-  FlowPrefetcher& prefetcher() { return prefetcher_; }
+  /// Has `expect(token)` called for transfers that will soon arrive, when there are thousands.
+  void announce_arrivals(std::function<void(std::uint32_t)> expect);
   FairShare& shares() { return shares_; }
   const FairShare& shares() const { return shares_; }
 
@@ -116,7 +122,11 @@ class Network {
     double rate = 0;
   };
 
-  void launch(const Transfer& transfer, const Path& path, double work, Seconds delay, Activity activity);
+  enum class PairId : std::uint32_t {};
+
+  FlowId launch(const Transfer& transfer, const Path& path, double work, Seconds delay, Activity activity);
+  bool pair_up(const MirrorIndex::Transfer& message, const PathShape& shape, FairShare::Terms terms, Activity activity);
+  void split_pairs(Buffer<Completion>& arrived);
   FairShare::Terms terms_of(const Transfer& transfer, const Path& path) const;
   void relieve_neighbours();
   void slow_down();
@@ -138,6 +148,8 @@ class Network {
   FairShare shares_;
   Paths paths_;
   TimerQueue<FlowId> latencies_;
+  MirrorIndex mirrors_;
+  Pool<PairId, std::array<Activity, 2>> pairs_;
   Seconds now_ = 0;
   FlowPrefetcher prefetcher_{shares_, latencies_};
 

@@ -20,6 +20,10 @@ constexpr std::size_t shapes_compared = 64;
 /// A longer route, as round a large torus, gets an index of its links.
 constexpr std::size_t most_links_searched = 128;
 
+double weight_of_pair(const std::array<int, 2>& crossings) {
+  return (1 + crosstraffic_weight) * (crossings[0] + crossings[1]);
+}
+
 }  // namespace
 
 Paths::Paths(const Platform& platform, const IdVector<LinkId, Link>& links, const NetworkSettings& settings,
@@ -134,26 +138,29 @@ Paths::ShapeNumber Paths::shape_of(const Route& route, std::size_t way) {
   shape_.delay = shape_.latency;
   for (const LinkId link : route.links) shape_.delay += settings_.weight_s / links_[link].bandwidth;
 
-  shape_.filling_share = unbounded;
+  shape_.filling_share = shape_.filling_share_of_pair = unbounded;
   weights_.clear();
   for (const auto& [id, crossings] : uses_) {
     const Link& link = links_[id];
     const double on_a_fatpipe = crossings[way] > 0 ? 1 : crosstraffic_weight;
     const double weight = link.fatpipe ? on_a_fatpipe : crossings[way] + crosstraffic_weight * crossings[1 - way];
     weights_.push_back(weight);
-    shape_.filling_share = std::min(shape_.filling_share, link.bandwidth * settings_.link_bandwidth_scale / weight);
+    const double capacity = link.bandwidth * settings_.link_bandwidth_scale;
+    shape_.filling_share = std::min(shape_.filling_share, capacity / weight);
+    if (link.fatpipe) continue;
+    shape_.filling_share_of_pair = std::min(shape_.filling_share_of_pair, capacity / weight_of_pair(crossings));
   }
 
   const auto latest = std::span(shapes_).last(std::min(shapes_.size(), shapes_compared));
-  const auto figures = [](const PathShape& shape) {
-    return std::tie(shape.latency, shape.delay, shape.narrowest, shape.filling_share, shape.shared_count);
-  };
   const auto same = std::ranges::find_if(latest, [&](const PathShape& shape) {
-    return figures(shape) == figures(shape_) && std::ranges::equal(shape.weights, weights_);
+    return shape.has_terms_of(shape_) && shape.filling_share_of_pair == shape_.filling_share_of_pair &&
+           shape.shared_count == shape_.shared_count && std::ranges::equal(shape.weights, weights_);
   });
   if (same != latest.end()) return static_cast<ShapeNumber>(&*same - shapes_.data());
   shape_.window_cap = window_cap(settings_, shape_.latency);
   shape_.weights = {weight_lists_.keep(weights_), weights_.size()};
+  std::ranges::transform(uses_, weights_.begin(), weight_of_pair, &Use::crossings);
+  shape_.weights_of_pair = weight_lists_.keep(weights_);
   shapes_.push_back(shape_);
   return static_cast<ShapeNumber>(shapes_.size() - 1);
 }

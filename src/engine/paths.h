@@ -24,7 +24,15 @@ struct PathShape {
   double window_cap = unbounded;     ///< What TCP's window lets through.
   std::size_t shared_count = 0;
   std::span<const double> weights;  ///< On the shared links, then on the fat pipes; cross-traffic included.
+  // With cross-traffic: of a flow this way and one the other way together, on the shared links.
+  double filling_share_of_pair = unbounded;
+  const double* weights_of_pair = nullptr;
 
+  /// Whether flows of the two shapes have the same latency, penalty and cap.
+  bool has_terms_of(const PathShape& other) const {
+    return latency == other.latency && delay == other.delay && narrowest == other.narrowest &&
+           filling_share == other.filling_share;
+  }
   double penalty() const { return latency > 0 ? delay : 1; }
 };
 

@@ -74,7 +74,7 @@ Simulation::Simulation(std::span<const JobSpec> jobs, KeepGoing keep_going, Mete
   }
   prefetches_ = rank_counts_.running >= Prefetcher::least_ranks;
   has_extras_ = prefetches_ || observers_.any();
-  if (prefetches_) engine_.network().prefetcher().announce_arrivals([this](std::uint32_t token) { expect(token); });
+  if (prefetches_) engine_.network().announce_arrivals([this](std::uint32_t token) { expect(token); });
   dedicate_cores(jobs);
 }
 
