@@ -16,6 +16,7 @@ class Buffer {
   bool empty() const { return size_ == 0; }
   bool is_full() const { return size_ == capacity_; }
   std::uint32_t size() const { return size_; }
+  std::uint32_t room() const { return capacity_ - size_; }
   T* begin() const { return items_.get(); }
   T* end() const { return items_.get() + size_; }
   T& operator[](std::uint32_t position) const { return items_[position]; }

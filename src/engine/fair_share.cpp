@@ -223,7 +223,7 @@ void FairShare::update_due_times() {
     group.stale = false;
     if (group.first_end == Group::not_known) group.first_end = first_reading(group);
     groups_by_due_.set(id, group.time_of(group.first_end));
-    if (group.large && group.row.is_mostly_changes()) group.row.merge(place_in_row_);
+    if (group.large && group.row.wants_merging()) group.row.merge(place_in_row_);
     if (!lists_changes_) continue;
     for (const auto& member : group.members) changed_flows_.push(member.item);
   }

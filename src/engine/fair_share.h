@@ -223,6 +223,7 @@ class FairShare {
   void reweigh(FlowId id, const share::Bundle& bundle);
   void move(FlowId id, GroupId home, std::uint32_t hop);
   void spread_level(Group& group, double level);
+  bool becomes_large(Group& group) const;
   void spread_by_row(Group& group, double rise);
   void set_ceiling(Group& group, double ceiling);
   void review_row(Group& group);

@@ -15,6 +15,9 @@ namespace {
 /// From this size a group keeps a heap and a row. Below it, going through the members is cheaper than keeping those.
 constexpr std::size_t members_of_a_large_group = 16;
 
+/// So many changes of level cost about as much as a row, which a group that soon settles never needs.
+constexpr std::uint32_t levels_before_a_row = 8;
+
 /// After so many changes of level, a large group looks for resources that it need no longer tell.
 constexpr std::uint32_t levels_between_reviews = 32;
 
@@ -74,7 +77,7 @@ class FairShare::RowChange {
 };
 
 void FairShare::add_to_row(Group& group, const Flow& flow, double scale, std::int32_t sign) {
-  if (group.row.is_mostly_changes()) group.row.merge(place_in_row_);
+  if (group.row.wants_merging()) group.row.merge(place_in_row_);
   RowChange row(group, flow, scale, sign);
   const Resource* const resources = resources_.data();
   const double* weight = flow.weights;
@@ -252,7 +255,7 @@ void FairShare::spread_level(Group& group, double level) {
   Resource& home = resources_[group.home];
   const double room = home.room;
   const double highest_foreign = home.highest_foreign;
-  if (group.large || group.members.size() >= members_of_a_large_group) {
+  if (group.large || becomes_large(group)) {
     spread_by_row(group, rise);
   } else {
     group.ceiling = level;
@@ -271,6 +274,12 @@ void FairShare::spread_level(Group& group, double level) {
   home.room = room;
   home.highest_foreign = highest_foreign;
   if (waiting_count_ > 0) review_waits_after_rise(group);
+}
+
+/// Under a tolerance members end with no change of level, so a heap of them pays at once.
+inline bool FairShare::becomes_large(Group& group) const {
+  return group.members.size() >= members_of_a_large_group &&
+         (tolerance_ > 0 || ++group.levels_since_review == levels_before_a_row);
 }
 
 void FairShare::spread_by_row(Group& group, double rise) {
@@ -328,7 +337,7 @@ void FairShare::recount(ResourceId id, bool watched) {
     highest = std::max(highest, level);
     if (!group.large || sign == 0) continue;
     group.row.changes().push({sign * weight, id, sign});
-    if (group.row.is_mostly_changes()) group.row.merge(place_in_row_);
+    if (group.row.wants_merging()) group.row.merge(place_in_row_);
   }
   resource.watched = watched;
   resource.room = resource.capacity - load;

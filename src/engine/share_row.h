@@ -26,7 +26,11 @@ class Row {
 
   Buffer<Entry>& changes() { return entries_; }
   const Buffer<Entry>& entries() const { return entries_; }
-  bool is_mostly_changes() const { return entries_.size() > 2 * merged_ + 64; }
+  /// Whether there are enough changes to pay for it; fewer will do if the row is about to grow.
+  bool wants_merging() const {
+    const std::uint32_t changes = entries_.size() - merged_;
+    return changes > 64 && (changes > merged_ || (changes > merged_ / 16 && entries_.room() < 32));
+  }
   void clear() {
     entries_.clear();
     merged_ = 0;

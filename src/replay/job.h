@@ -38,6 +38,7 @@ class Job {
   std::uint32_t id_extent() const {
     return std::max(mpi_.strands.extent(), mpi_.messages.extent() + posting_.blocks().id_extent());
   }
+  std::size_t open_messages() const { return mpi_.messages.in_use(); }
   /// See BlockTables.
   bool has_open_table() const { return posting_.blocks().any_open(); }
   // For when nothing is under way but the delays of ranks that poll.

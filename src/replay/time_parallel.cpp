@@ -91,8 +91,9 @@ class Runner {
     const std::scoped_lock lock(relay_.mutex);
     add_progress(progress);
     if (relay_.keep_going && !relay_.is_stopped) relay_.is_stopped = !relay_.keep_going(relay_.progress);
-    const bool is_too_large =
-        simulation_->first_job().id_extent() > most_records_ahead && !(own_ && relay_.legs.is_head(*own_));
+    const std::size_t records =
+        std::max(simulation_->engine().activity_count(), simulation_->first_job().open_messages());
+    const bool is_too_large = records > most_records_ahead && !(own_ && relay_.legs.is_head(*own_));
     if (is_too_large && own_) relay_.legs.give_back(*own_);
     return !relay_.is_stopped && !relay_.legs.is_over() && !is_too_large;
   }

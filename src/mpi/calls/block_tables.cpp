@@ -1,6 +1,7 @@
 #include "mpi/calls/block_tables.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace mpr {
 namespace {
@@ -18,13 +19,15 @@ bool are_posts_plain(const MpiState& mpi) {
 
 BlockTables::BlockTables(MpiState& mpi)
     : mpi_(mpi),
-      is_on_(mpi.job.can_be_done_again && are_posts_plain(mpi)),
-      highest_id_(mpi.job.tokens.id_in<std::uint32_t>(none<std::uint32_t>) - 1) {}
+      rank_bits_(static_cast<int>(std::bit_width(mpi.job.placement.size()))),
+      highest_id_(mpi.job.tokens.id_in<std::uint32_t>(none<std::uint32_t>) - 1),
+      most_members_(mpi.job.can_be_done_again && are_posts_plain(mpi) ? highest_id_ / 2 >> rank_bits_ : 0) {}
 
 inline BlockTables::Table& BlockTables::table_for(const Envelope& envelope) {
   Table& table = beside(tables_, envelope.comm);
   if (table.unmatched == 0) [[unlikely]] {
-    table.rows.resize(mpi_.job.program.communicators()[envelope.comm].members.size());
+    table.rows.resize(members_of(envelope.comm).size());
+    id_extent_ = std::max(id_extent_, static_cast<std::uint32_t>(table.rows.size() + 1) << rank_bits_);
     table.unmatched = table.rows.size() * (table.rows.size() - 1);
     table.tag = envelope.tag;
   }
@@ -47,24 +50,25 @@ void BlockTables::post(Strand& strand, const Step& step, const Post& post) {
   const Bytes room = sends ? other[step.member].room : post.bytes;
   if (sent == not_posted || room == not_posted) return;
   if (sent > room) give_up();
-  depart(post.envelope, sent);
+  depart(post.envelope, sends ? step.member : step.peer, sent);
   if (--table.unmatched == 0) table = {};
 }
 
-inline void BlockTables::depart(const Envelope& envelope, Bytes bytes) {
+inline void BlockTables::depart(const Envelope& envelope, Rank sending_member, Bytes bytes) {
   const JobContext& job = mpi_.job;
-  const StrandId sender = mpi_.protocol.is_detached({.bytes = bytes}) ? none<StrandId> : strand_of(envelope.source);
-  const BlockId id = blocks_.add({sender, strand_of(envelope.destination)});
+  const Rank waiting_sender = mpi_.protocol.is_detached({.bytes = bytes}) ? 0 : sending_member + 1;
+  const auto number = static_cast<std::uint32_t>(waiting_sender << rank_bits_ | envelope.destination);
   job.engine.transfer(job.placement[envelope.source], job.placement[envelope.destination], bytes,
-                      job.tokens.of(BlockId{highest_id_ - index_of(id)}));
+                      job.tokens.of(MessageId{highest_id_ - number}));
 }
 
-/// The two strands go on in the order in which they blocked.
+/// The two strands go on in the order in which they blocked. The receiver is still in the call.
 void BlockTables::deliver(std::uint32_t transfer) {
-  const BlockId id{highest_id_ - transfer};
-  const auto [sender, receiver] = blocks_[id];
-  blocks_.release(id);
-  if (sender == none<StrandId>) return complete(receiver);
+  const std::uint32_t number = highest_id_ - transfer;
+  const StrandId receiver{number & ((1U << rank_bits_) - 1)};
+  const std::uint32_t waiting_sender = number >> rank_bits_;
+  if (waiting_sender == 0) return complete(receiver);
+  const StrandId sender = strand_of(members_of(mpi_.strands[receiver].comm)[waiting_sender - 1]);
   const bool sender_first = mpi_.strands[sender].blocked_at < mpi_.strands[receiver].blocked_at;
   complete(sender_first ? sender : receiver);
   complete(sender_first ? receiver : sender);

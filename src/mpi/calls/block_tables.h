@@ -18,27 +18,20 @@ class BlockTables {
   explicit BlockTables(MpiState& mpi);
 
   bool takes(const Strand& strand, const Step& step) const {
-    return step.is_block && is_on_ && strand.background == none<RequestId>;
+    return step.is_block && strand.background == none<RequestId> && members_of(strand.comm).size() < most_members_;
   }
   /// `post` is the step's. Throws ReplayFailure if it has no route, or does not fit its match.
   void post(Strand& strand, const Step& step, const Post& post);
 
-  /// The tokens of blocks count down from the highest, as those of messages count up.
+  /// The tokens of blocks count down from the highest, as those of messages count up. A block has no record: its
+  /// number is its receiver's rank, and above that its sender's place among the members, from 1, if the sender waits.
   bool is_block(std::uint32_t transfer) const { return transfer >= mpi_.messages.extent(); }
   void deliver(std::uint32_t transfer);
 
-  std::uint32_t id_extent() const { return blocks_.extent(); }
+  std::uint32_t id_extent() const { return id_extent_; }
   bool any_open() const;
 
  private:
-  enum class BlockId : std::uint32_t {};
-
-  /// One that is under way.
-  struct Block {
-    StrandId sender;  ///< None if it does not wait.
-    StrandId receiver;
-  };
-
   static constexpr Bytes not_posted = -1;
   /// What one member has posted for another.
   struct Cell {
@@ -53,15 +46,17 @@ class BlockTables {
     std::int32_t tag = 0;
   };
 
+  const std::vector<Rank>& members_of(CommId comm) const { return mpi_.job.program.communicators()[comm].members; }
   Table& table_for(const Envelope& envelope);
-  void depart(const Envelope& envelope, Bytes bytes);
+  void depart(const Envelope& envelope, Rank sending_member, Bytes bytes);
   void complete(StrandId id);
 
   MpiState& mpi_;
-  bool is_on_;
+  int rank_bits_;
   std::uint32_t highest_id_;
+  std::size_t most_members_;  ///< For which the ids take half of all. 0 if there may be no tables.
+  std::uint32_t id_extent_ = 0;
   IdVector<CommId, Table> tables_;
-  Pool<BlockId, Block> blocks_;
 };
 
 }  // namespace mpr
