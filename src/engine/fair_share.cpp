@@ -221,6 +221,8 @@ void FairShare::update_due_times() {
   for (const GroupId id : stale_) {
     Group& group = groups_[id];
     group.stale = false;
+    // Under a tolerance members end with no change of level, so a heap of them pays at once.
+    if (tolerance_ > 0 && !group.large && may_be_large(group)) make_large(group);
     if (group.first_end == Group::not_known) group.first_end = first_reading(group);
     groups_by_due_.set(id, group.time_of(group.first_end));
     if (group.large && group.row.wants_merging()) group.row.merge(place_in_row_);

@@ -84,6 +84,8 @@ class FairShare {
     flows_[id].cap = terms.cap * terms.penalty;
     return std::exchange(flows_[id].activity, activity);
   }
+  /// Under a tolerance: when a flow that is ready now should start, so as to do so together with others.
+  Seconds time_to_start(FlowId id) const;
   /// Returns the flow that now stands for it: itself, or the bundle that it has joined.
   FlowId start(FlowId id);
   void change_terms(FlowId id, Terms terms);
@@ -223,7 +225,10 @@ class FairShare {
   void reweigh(FlowId id, const share::Bundle& bundle);
   void move(FlowId id, GroupId home, std::uint32_t hop);
   void spread_level(Group& group, double level);
-  bool becomes_large(Group& group) const;
+  /// From this size a group may keep a heap and a row. Below it, going through the members is cheaper.
+  static bool may_be_large(const Group& group) { return group.members.size() >= 16; }
+  void prefetch_members(const Group& group) const;
+  void make_large(Group& group);
   void spread_by_row(Group& group, double rise);
   void set_ceiling(Group& group, double ceiling);
   void review_row(Group& group);
@@ -237,6 +242,8 @@ class FairShare {
   void repair(ResourceId id);
   void mark_clean(ResourceId id);
   void share_out(ResourceId id);
+  void take_in_competing_flows(GroupId id);
+  std::span<const share::User> users_above(const Resource& resource, double least, double& highest);
   void find_competing_flows(Resource& resource);
   double fair_level(Resource& resource);
   void set_level(ResourceId id, double level);
@@ -315,6 +322,7 @@ class FairShare {
 
   // Scratch space, kept for its memory.
   Buffer<CompetingFlow> competing_;
+  Buffer<share::User> fast_users_;
   Buffer<FlowId> movers_;
   Buffer<ResourceId> overdue_;
   Buffer<ResourceId> ample_;

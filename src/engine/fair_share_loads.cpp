@@ -12,9 +12,6 @@ using share::User;
 
 namespace {
 
-/// From this size a group keeps a heap and a row. Below it, going through the members is cheaper than keeping those.
-constexpr std::size_t members_of_a_large_group = 16;
-
 /// So many changes of level cost about as much as a row, which a group that soon settles never needs.
 constexpr std::uint32_t levels_before_a_row = 8;
 
@@ -255,15 +252,14 @@ void FairShare::spread_level(Group& group, double level) {
   Resource& home = resources_[group.home];
   const double room = home.room;
   const double highest_foreign = home.highest_foreign;
-  if (group.large || becomes_large(group)) {
+  if (group.large || (may_be_large(group) && ++group.levels_since_review == levels_before_a_row)) {
     spread_by_row(group, rise);
   } else {
     group.ceiling = level;
     const Loads loads(*this, level);
     const Flow* const flows = &flows_[FlowId{}];
     const Hop* const hops = hops_.data();
-    // The misses of all members then overlap, which takes 2 % off a halo exchange.
-    for (const auto& member : group.members) prefetch_hops(flows[index_of(member.item)]);
+    prefetch_members(group);
     for (const auto& member : group.members) {
       const Flow& flow = flows[index_of(member.item)];
       const double more = flow.scale * rise;
@@ -276,17 +272,20 @@ void FairShare::spread_level(Group& group, double level) {
   if (waiting_count_ > 0) review_waits_after_rise(group);
 }
 
-/// Under a tolerance members end with no change of level, so a heap of them pays at once.
-inline bool FairShare::becomes_large(Group& group) const {
-  return group.members.size() >= members_of_a_large_group &&
-         (tolerance_ > 0 || ++group.levels_since_review == levels_before_a_row);
+/// The misses of all members then overlap, which takes 2 % off a small all-to-all.
+inline void FairShare::prefetch_members(const Group& group) const {
+  for (const auto& member : group.members) prefetch_hops(flows_[member.item]);
+}
+
+void FairShare::make_large(Group& group) {
+  group.large = true;
+  prefetch_members(group);
+  group.members.restore_order(track_flows());
+  for (const auto& member : group.members) add_to_row(group, flows_[member.item], flows_[member.item].scale, 1);
 }
 
 void FairShare::spread_by_row(Group& group, double rise) {
-  if (!std::exchange(group.large, true)) {
-    group.members.restore_order(track_flows());
-    for (const auto& member : group.members) add_to_row(group, flows_[member.item], flows_[member.item].scale, 1);
-  }
+  if (!group.large) make_large(group);
   const double level = group.level;
   for (const Loads loads(*this, level); const auto& entry : group.row.merge(place_in_row_))
     loads.add(entry.resource, entry.weight * rise);
@@ -297,6 +296,7 @@ void FairShare::spread_by_row(Group& group, double rise) {
 void FairShare::set_ceiling(Group& group, double ceiling) {
   const double before = std::exchange(group.ceiling, ceiling);
   const Loads loads(*this);
+  prefetch_members(group);
   for (const auto& member : group.members) {
     const Flow& flow = flows_[member.item];
     const double more = flow.scale * (std::min(flow.cap, ceiling) - std::min(flow.cap, before));

@@ -18,6 +18,9 @@ namespace {
 /// Looking through so many dirty resources costs less than the branches that a heap mispredicts.
 constexpr std::uint32_t few_dirty = 24;
 
+/// The flows of so many users are seldom in the cache.
+constexpr std::size_t many_users = 256;
+
 /// Of an overloaded resource with no group: the level that it will settle on. A bad guess costs time, and nothing else.
 double guess_level(const share::Resource& resource) {
   return resource.highest_foreign * resource.capacity / (resource.capacity - resource.room);
@@ -126,11 +129,41 @@ void FairShare::share_out(ResourceId id) {
   if (!competing_.empty()) {
     Group& group = groups_[resource.group];
     has_group ? spread_level(group, std::min(level, group.lowest_cap)) : form_group(id, level);
-    for (const CompetingFlow& flow : competing_) prefetch_hops(flows_[flow.user.flow]);
-    for (const CompetingFlow& flow : competing_)
-      move(flow.user.flow, resource.group, flow.user.hop - flows_[flow.user.flow].hops.first);
+    take_in_competing_flows(resource.group);
   }
   if (resource.group != no_group) set_level(id, level);
+}
+
+inline void FairShare::take_in_competing_flows(GroupId id) {
+  for (const CompetingFlow& flow : competing_) {
+    prefetch_hops(flows_[flow.user.flow]);
+    prefetch(&positions_[flow.user.flow]);
+  }
+  for (const CompetingFlow& flow : competing_) {
+    if (constexpr int ahead = 4; competing_.end() - &flow > ahead) {
+      const FlowId soon = (&flow)[ahead].user.flow;
+      const Heap<FlowId>& members = groups_[homes_[soon]].members;
+      if (!members.empty()) prefetch(&members[positions_[soon]]);
+    }
+    move(flow.user.flow, id, flow.user.hop - flows_[flow.user.flow].hops.first);
+  }
+}
+
+/// The users above a level, with their records on the way into the cache. Raises `highest` to that of the others.
+[[gnu::noinline]] std::span<const share::User> FairShare::users_above(const Resource& resource, double least,
+                                                                      double& highest) {
+  share::User* end = fast_users_.room_for(resource.users.size());
+  double highest_left = highest;
+  for (const share::User& user : resource.users) {
+    const double level = groups_[homes_[user.flow]].level;
+    *end = user;
+    end += level > least;
+    highest_left = std::max(highest_left, level > least ? 0 : level);
+  }
+  highest = highest_left;
+  const std::span users(fast_users_.begin(), end);
+  for (const share::User& user : users) prefetch(&flows_[user.flow]);
+  return users;
 }
 
 /// Lists the flows outside the group that may be too fast. Any of them, slowed to the level of the members, give a
@@ -147,7 +180,10 @@ inline void FairShare::find_competing_flows(Resource& resource) {
   double highest = 0;
   // Members count as standing still for the moment, which spares the loop a branch.
   const double own_level = std::exchange(own.level, resource.group == no_group ? unbounded : 0);
-  for (const share::User& user : resource.users) {
+  std::span<const share::User> users(resource.users.begin(), resource.users.end());
+  if (users.size() >= many_users) [[unlikely]]
+    users = users_above(resource, least, highest);
+  for (const share::User& user : users) {
     if (const double level = groups[index_of(homes[index_of(user.flow)])].level; level <= least) {
       highest = std::max(highest, level);
       continue;

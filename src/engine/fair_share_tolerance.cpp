@@ -60,6 +60,21 @@ inline void FairShare::review_wait(ResourceId id) {
     deadlines_.set(id, round_time_within(now_, left / allowance.rate));
 }
 
+/// A flow that would join a crowd waits for the tolerated part of the time that it would take there, or that the first
+/// of the crowd still takes. The resource stays full meanwhile, so others gain what it loses.
+Seconds FairShare::time_to_start(FlowId id) const {
+  if (crowded_effort_ < exact_effort_) return now_;
+  const Flow& flow = flows_[id];
+  const Group* lowest = &groups_[no_group];
+  for (const Hop& hop : hops_[flow.hops]) {
+    const Group& group = groups_[resources_[hop.resource].group];
+    if (group.level < lowest->level) lowest = &group;
+  }
+  if (lowest->level >= flow.cap || !lowest->large || lowest->members.empty() || !is_crowded(lowest->home)) return now_;
+  const double work = std::min(flow.work, lowest->members.top_key() - lowest->clock_at(now_));
+  return round_time_within(now_, std::max(0.0, tolerance_ * work / lowest->level));
+}
+
 /// For a flow that has started or ended.
 void FairShare::grant_allowances(FlowId id) {
   const Flow& flow = flows_[id];

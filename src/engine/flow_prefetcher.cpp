@@ -5,12 +5,6 @@
 #include "base/prefetch.h"
 
 namespace mpr {
-namespace {
-
-constexpr int batch = 96;
-constexpr std::uint32_t most_flows = 8 * batch;
-
-}  // namespace
 
 void FlowPrefetcher::look_ahead(Seconds now) {
   instants_left_ = batch / 2;

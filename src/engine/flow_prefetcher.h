@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
+#include <span>
 
 #include "engine/fair_share.h"
 #include "engine/timer_queue.h"
@@ -25,7 +27,19 @@ class FlowPrefetcher {
     if (shares_.flow_count() > flows_in_cache && (now >= horizon_ || --instants_left_ == 0)) look_ahead(now);
   }
 
+  /// Calls `use(flow)` for each, with its records fetched.
+  template <class Use>
+  void visit(std::span<const FlowId> flows, Use use) const {
+    for (std::size_t first = 0; first < flows.size(); first += batch) {
+      const std::span some = flows.subspan(first, std::min<std::size_t>(batch, flows.size() - first));
+      fetch_flows(some);
+      std::ranges::for_each(some, use);
+    }
+  }
+
  private:
+  static constexpr int batch = 96;
+  static constexpr std::uint32_t most_flows = 8 * batch;
   /// Up to so many flows, prefetching saves nothing.
   static constexpr std::size_t flows_in_cache = 8192;
 

@@ -88,6 +88,19 @@ void Network::split_pairs(Buffer<Completion>& arrived) {
   }
 }
 
+[[gnu::noinline]] void Network::start_in_batches(Seconds limit) {
+  latencies_.take_before(limit, [&](const auto& timer) {
+    if (const Seconds time = shares_.time_to_start(timer.item); time >= limit) {
+      batches_[time].push_back(timer.item);
+    } else {
+      shares_.start(timer.item);
+    }
+  });
+  for (; !batches_.empty() && batches_.begin()->first < limit; batches_.erase(batches_.begin()))
+    prefetcher_.visit(batches_.begin()->second, [this](FlowId flow) { shares_.start(flow); });
+  next_batch_time_ = batches_.empty() ? unbounded : batches_.begin()->first;
+}
+
 void Network::announce_arrivals(std::function<void(std::uint32_t)> expect) {
   prefetcher_.announce_arrivals([this, expect = std::move(expect)](Activity activity) {
     if (!activity.is_pair()) return expect(activity.token);

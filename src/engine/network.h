@@ -47,7 +47,7 @@ class Network {
   /// The time of the next event, but for the timers.
   Seconds settle() {
     if (infiniband_) slow_down();
-    return std::min(shares_.settle(), latencies_.next_time());
+    return std::min({shares_.settle(), latencies_.next_time(), next_batch_time_});
   }
   /// Moves on to `now`. Shares must be settled.
   void pass_to(Seconds now) {
@@ -66,6 +66,8 @@ class Network {
     shares_.end_before(limit, arrived);
     if (pairs_.in_use() > 0) split_pairs(arrived);
     if (infiniband_) relieve_neighbours();
+    if (has_tolerance_) [[unlikely]]
+      return start_in_batches(limit);
     latencies_.take_before(limit, [this](const auto& timer) { shares_.start(timer.item); });
   }
 
@@ -126,6 +128,7 @@ class Network {
 
   FlowId launch(const Transfer& transfer, const Path& path, double work, Seconds delay, Activity activity);
   bool pair_up(const MirrorIndex::Transfer& message, const PathShape& shape, FairShare::Terms terms, Activity activity);
+  void start_in_batches(Seconds limit);
   void split_pairs(Buffer<Completion>& arrived);
   FairShare::Terms terms_of(const Transfer& transfer, const Path& path) const;
   void relieve_neighbours();
@@ -148,6 +151,9 @@ class Network {
   FairShare shares_;
   Paths paths_;
   TimerQueue<FlowId> latencies_;
+  bool has_tolerance_ = settings_.tolerance > 0;
+  std::map<Seconds, std::vector<FlowId>> batches_;  ///< Under a tolerance: flows that start late, and together.
+  Seconds next_batch_time_ = unbounded;
   MirrorIndex mirrors_;
   Pool<PairId, std::array<Activity, 2>> pairs_;
   Seconds now_ = 0;

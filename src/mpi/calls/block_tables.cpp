@@ -44,6 +44,10 @@ void BlockTables::post(Strand& strand, const Step& step, const Post& post) {
   if (own.empty()) own.resize(table.rows.size());
   (sends ? own[step.peer].sent : own[step.peer].room) = post.bytes;
 
+  // Members post in the order of their peers, up or down, and each peer's cell is in another row.
+  const std::size_t soon = static_cast<std::size_t>(step.peer) + (sends ? -4 : 4);
+  if (soon < table.rows.size() && !table.rows[soon].empty()) prefetch(&table.rows[soon][step.member]);
+
   const std::vector<Cell>& other = table.rows[step.peer];
   if (other.empty()) return;
   const Bytes sent = sends ? post.bytes : other[step.member].sent;
