@@ -1,6 +1,7 @@
 """What the sections share: scratch workloads, measured runs, and tables."""
 
 import re
+import resource
 import shlex
 import statistics
 import subprocess
@@ -25,6 +26,7 @@ class Failure(Exception):
 @dataclass
 class Measurement:
     wall: float  # seconds
+    cpu: float  # seconds, on all cores
     peak: int  # bytes of resident memory
     log: str  # the end of what it printed
 
@@ -36,10 +38,15 @@ class Measurement:
         return float(found[1])
 
 
+def cpu_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def measure_once(command: Sequence[str], folder: Path) -> Measurement:
     # GNU time reports the command's own peak; a child of this interpreter would start from ours.
     with tempfile.NamedTemporaryFile("r") as peak, tempfile.TemporaryFile() as output:
-        start = time.perf_counter()
+        start, cpu_before = time.perf_counter(), cpu_of_children()
         status = subprocess.call(["/usr/bin/time", "-f", "%M", "-o", peak.name, *command], cwd=folder,
                                  stdin=subprocess.DEVNULL, stdout=output, stderr=output)
         wall = time.perf_counter() - start
@@ -47,12 +54,13 @@ def measure_once(command: Sequence[str], folder: Path) -> Measurement:
         log = output.read().decode(errors="replace")
         if status != 0:
             raise Failure(f"{shlex.join(command)} ended with status {status}: {log[-500:]}")
-        return Measurement(wall, int(peak.read()) * 1024, log)
+        return Measurement(wall, cpu_of_children() - cpu_before, int(peak.read()) * 1024, log)
 
 
 def median_of(runs: Sequence[Measurement]) -> Measurement:
-    """The median wall time, with the memory and the log of the last run."""
-    return replace(runs[-1], wall=statistics.median(run.wall for run in runs))
+    """The median times, with the memory and the log of the last run."""
+    return replace(runs[-1], wall=statistics.median(run.wall for run in runs),
+                   cpu=statistics.median(run.cpu for run in runs))
 
 
 def measure(command: Sequence[str], folder: Path, runs: int = 1) -> Measurement:

@@ -7,7 +7,7 @@ from bench.harness import MIB, Bench, print_table
 from bench.workloads import Workload, cluster
 
 CORES = 64
-MEMORY_FOR_4096_RANKS = 16 * 1024 * MIB
+MEMORY_FOR_4096_RANKS = 8 * 1024 * MIB
 
 
 def on_full_nodes(workload: Workload) -> Workload:
@@ -18,7 +18,7 @@ def on_full_nodes(workload: Workload) -> Workload:
 
 def run(bench: Bench) -> None:
     with bench.written(bench.workload("halo")) as case:
-        halo_message = bench.mpireplay(case).wall / case.messages
+        halo_message = bench.mpireplay(case).cpu / case.messages
     small, large, huge = (bench.workload("transpose", ranks=bench.size(n, 16), steps=1) for n in (256, 1024, 4096))
     cases = [(f"nodes of {CORES}", on_full_nodes(large), "0"), ("fat tree", small, "0"), ("fat tree", large, "0"),
              ("fat tree", large, "0.01")]
@@ -28,7 +28,7 @@ def run(bench: Bench) -> None:
     for machine, workload, tolerance in cases:
         with bench.written(workload) as case:
             cost = bench.mpireplay(case, "--tolerance", tolerance, runs=1)
-        message = cost.wall / case.messages
-        rows.append([machine, f"{workload.ranks:,}", tolerance, f"{cost.simulated_time:.6f}", f"{cost.wall:.2f}",
+        message = cost.cpu / case.messages
+        rows.append([machine, f"{workload.ranks:,}", tolerance, f"{cost.simulated_time:.6f}", f"{cost.cpu:.2f}",
                      f"{message * 1e6:.1f}", f"{message / halo_message:.1f}x", f"{cost.peak / MIB:,.0f}"])
-    print_table(["machine", "ranks", "tolerance", "simulated s", "seconds", "µs a message", "of a halo's", "MiB"], rows)
+    print_table(["machine", "ranks", "tolerance", "simulated s", "CPU s", "µs a message", "of a halo's", "MiB"], rows)

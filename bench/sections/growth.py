@@ -32,13 +32,14 @@ def compare(bench: Bench, label: str, size: int, build: Callable[[int], Workload
             turns = [[bench.mpireplay(case, runs=1) for case in (small_case, large_case)] for _ in range(bench.runs)]
     small, large = (median_of(each) for each in zip(*turns))
     runs = [(small_case, small), (large_case, large)]
-    print_table([label, "lines", "messages", "seconds", "µs a message", "MiB"], [
-        [f"{each:,}", f"{case.lines:,}", f"{case.messages:,}", f"{run.wall:.3f}",
-         f"{run.wall / case.messages * 1e6:.2f}", f"{run.peak / MIB:.0f}"]
+    print_table([label, "lines", "messages", "CPU s", "µs a message", "MiB"], [
+        [f"{each:,}", f"{case.lines:,}", f"{case.messages:,}", f"{run.cpu:.3f}",
+         f"{run.cpu / case.messages * 1e6:.2f}", f"{run.peak / MIB:.0f}"]
         for each, (case, run) in zip((size, 10 * size), runs)])
-    growth = large.wall / small.wall
-    print(f"Time grows {growth:.1f} times, and time a message {growth * small_case.messages / large_case.messages:.2f} "
-          f"times. Each added line takes {(large.peak - small.peak) / (large_case.lines - small_case.lines):.1f} "
+    growth = large.cpu / small.cpu
+    print(f"CPU time grows {growth:.1f} times, and that of a message "
+          f"{growth * small_case.messages / large_case.messages:.2f} times. "
+          f"Each added line takes {(large.peak - small.peak) / (large_case.lines - small_case.lines):.1f} "
           "bytes of peak memory.\n")
 
 

@@ -41,8 +41,8 @@ def row_of(bench: Bench, ranks: int, cells: int, steps: int, folder: Path) -> li
     if abs(ours.simulated_time - exact.simulated_time) > max(1.5e-6, 1e-3 * exact.simulated_time):
         raise Failure(f"simulated time {ours.simulated_time}, but SimGrid gives {exact.simulated_time}")
     simgrid = min(exact.wall, lazy.wall)
-    return [f"{ranks} ranks, {steps} steps", f"{simgrid:.2f}", f"{ours.wall:.3f}", f"{simgrid / ours.wall:.0f}x",
-            f"{calibrated.wall:.3f}", f"{calibrated.wall / ours.wall:.2f}x"]
+    return [f"{ranks} ranks, {steps} steps", f"{simgrid:.2f}", f"{ours.wall:.3f}", f"{ours.cpu:.3f}",
+            f"{simgrid / ours.wall:.0f}x", f"{calibrated.wall:.3f}", f"{calibrated.cpu / ours.cpu:.2f}x"]
 
 
 def run(bench: Bench) -> None:
@@ -52,4 +52,4 @@ def run(bench: Bench) -> None:
     for size in [(2, 4, 10)] if bench.tiny else RUNS:
         with tempfile.TemporaryDirectory(prefix="mpireplay-bench-") as folder:
             rows.append(row_of(bench, *size, Path(folder)))
-    print_table(["LAMMPS", "SimGrid s", "mpireplay s", "Ratio", "Calibrated model s", "Its cost"], rows)
+    print_table(["LAMMPS", "SimGrid s", "mpireplay s", "CPU s", "Ratio", "Calibrated model s", "Its CPU time"], rows)

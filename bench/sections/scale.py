@@ -16,12 +16,12 @@ def run(bench: Bench) -> None:
     huge = bench.workload("halo", ranks=bench.size(2**20, 64), steps=2)
     small, large = replay(bench, standard, bench.runs), replay(bench, huge, 1)
     runs = [("halo", standard, small), ("halo", huge, large)]
-    print_table(["workload", "ranks", "messages", "seconds", "µs a message", "MiB"], [
-        [name, f"{load.ranks:,}", f"{load.messages:,}", f"{cost.wall:.2f}", f"{cost.wall / load.messages * 1e6:.2f}",
-         f"{cost.peak / MIB:,.0f}"] for name, load, cost in runs])
+    print_table(["workload", "ranks", "messages", "seconds", "CPU s", "CPU µs a message", "MiB"], [
+        [name, f"{load.ranks:,}", f"{load.messages:,}", f"{cost.wall:.2f}", f"{cost.cpu:.2f}",
+         f"{cost.cpu / load.messages * 1e6:.2f}", f"{cost.peak / MIB:,.0f}"] for name, load, cost in runs])
 
-    slowdown = (large.wall / huge.messages) / (small.wall / standard.messages)
-    print(f"A message takes {slowdown:.1f} times as long at {huge.ranks:,} ranks as at {standard.ranks:,}.")
+    slowdown = (large.cpu / huge.messages) / (small.cpu / standard.messages)
+    print(f"A message takes {slowdown:.1f} times the CPU time at {huge.ranks:,} ranks as at {standard.ranks:,}.")
     idle = replay(bench, replace(huge, ranks=1, program=lambda _: []), bench.runs)
     print(f"One idle rank on the same {huge.hosts:,} hosts takes {idle.wall:.2f} s and {idle.peak / MIB:,.0f} MiB, "
           f"which is {idle.wall / large.wall:.1%} of that run's time.")

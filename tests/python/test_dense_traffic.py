@@ -1,4 +1,4 @@
-"""Dense traffic: twins and tables of blocks change no result, and a tolerance keeps its bound and is stated."""
+"""Dense traffic: twins, pairs and tables of blocks change no result, and a tolerance keeps its bound and is stated."""
 
 import json
 import random
@@ -31,6 +31,10 @@ class Twins(ScratchTest):
     def test_an_all_to_all_between_full_nodes_equals_simgrid(self):
         on_nodes = Workload(cluster(4, f"{fat_tree(4)} {NODES}"), 4, 32, transpose(32, steps=2, seed=1).program)
         self.assert_same_as_simgrid(*write(on_nodes, self.folder).flags)
+
+    @needs("smpirun")
+    def test_an_all_to_all_of_mirrored_flows_equals_simgrid(self):
+        self.assert_same_as_simgrid(*write(transpose(24, steps=2, seed=1), self.folder).flags)
 
 
 class BlockTables(ScratchTest):
@@ -112,6 +116,11 @@ class Tolerance(ScratchTest):
         errors = [self.error_of(dense_program(seed, 144, tree)) for seed in range(3)]
         self.assertLessEqual(max(errors), 0.01)
         self.assertGreater(min(errors), 0, "no repair has waited")
+
+    def test_an_all_to_all_whose_flows_start_in_batches_stays_within_it(self):
+        error = self.error_of(transpose(240, steps=2, seed=1))
+        self.assertLessEqual(error, 0.01)
+        self.assertGreater(error, 0, "no flow has waited")
 
     def test_outputs_state_it(self):
         flags = [*write(transpose(4, steps=1, seed=1), self.folder).flags, "--tolerance", "0.01"]

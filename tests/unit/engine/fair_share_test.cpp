@@ -211,6 +211,23 @@ TEST_F(FairShareTest, WithAToleranceARepairWaitsUntilItsDeadline) {
   EXPECT_DOUBLE_EQ(solver.share_of(first), 4);
 }
 
+TEST_F(FairShareTest, WithAToleranceAFlowThatWouldJoinACrowdStartsAtARoundTime) {
+  solver = FairShare({.tolerance = 0.05, .crowd = 20, .bundles_twins = false, .exact_effort = 0, .full_crowd = 1});
+  const std::array links = {resource(20), resource(20)};
+  for (int flow = 0; flow < 20; ++flow) start({{{links[0]}}, {.cap = 20}, 200});
+  solver.settle();
+  advance(1.1);
+  const auto time_to_start = [&](std::size_t link, double work) {
+    static constexpr double weight = 1;
+    return solver.time_to_start(solver.prepare({{&links.at(link), 1}, &weight}, {.cap = 20}, work, {}));
+  };
+  // The crowd runs at 1 a second. So these may wait for 0.5 s, for 5 s, and for a twentieth of the crowd's 199 s.
+  EXPECT_DOUBLE_EQ(time_to_start(0, 10), 1.5);
+  EXPECT_DOUBLE_EQ(time_to_start(0, 100), 4);
+  EXPECT_DOUBLE_EQ(time_to_start(0, 1e6), 8);
+  EXPECT_DOUBLE_EQ(time_to_start(1, 100), 1.1);
+}
+
 TEST_F(FairShareTest, NoRepairWaitsWhileExactOnesHaveCostLittle) {
   solver = FairShare({.tolerance = 0.05, .crowd = 3, .bundles_twins = false});
   const ResourceId link = resource(12);

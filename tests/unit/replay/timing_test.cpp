@@ -48,6 +48,30 @@ TEST_F(Timing, CrossTrafficTakesATwentieth) {
   EXPECT_DOUBLE_EQ(time_of("0 sendRecv 100000 1 100000 1 6 6/1 sendRecv 100000 0 100000 0 6 6"), 2.05);
 }
 
+/// Rank 0's incoming link has the weights 1 and 0.05 of the pair, and 1 of the third flow.
+TEST_F(Timing, FlowsThatMirrorEachOtherShareWithAThirdAsTwo) {
+  settings.network.crosstraffic = true;
+  time_of(
+      "0 irecv 2 0 200000 6/0 sendRecv 100000 1 100000 1 6 6/0 waitall/1 sendRecv 100000 0 100000 0 6 6/"
+      "2 send 0 0 200000 6");
+  EXPECT_DOUBLE_EQ(line_ends[2], 1 + 2.05);
+  EXPECT_DOUBLE_EQ(line_ends[4], 1 + 2.05);
+  EXPECT_DOUBLE_EQ(line_ends[5], 1 + 2.05 + 1);
+}
+
+/// The way back is ten times as far, so the first flow has ended before the second starts.
+TEST_F(Timing, FlowsOverUnlikeWaysEachKeepTheirOwnTime) {
+  settings.network.crosstraffic = true;
+  platform = inline_platform(
+      "<zone id='z' routing='Full'><host id='a' speed='1f'/><host id='b' speed='1f'/>"
+      "<link id='near' bandwidth='100kBps' latency='1s'/><link id='far' bandwidth='100kBps' latency='10s'/>"
+      "<route src='a' dst='b' symmetrical='NO'><link_ctn id='near'/></route>"
+      "<route src='b' dst='a' symmetrical='NO'><link_ctn id='far'/></route></zone>");
+  time_of("0 isend 1 0 100000 6/0 recv 1 0 100000 6/1 isend 0 0 100000 6/1 recv 0 0 100000 6");
+  EXPECT_DOUBLE_EQ(line_ends[4], 2);
+  EXPECT_DOUBLE_EQ(line_ends[2], 11);
+}
+
 TEST_F(Timing, TheTcpWindowCapsAFlow) {
   settings.network.tcp_gamma = 100000;
   EXPECT_DOUBLE_EQ(time_of("0 send 1 0 100000 6/1 recv 0 0 100000 6"), 3);
