@@ -272,7 +272,7 @@ void FairShare::spread_level(Group& group, double level) {
   if (waiting_count_ > 0) review_waits_after_rise(group);
 }
 
-/// The misses of all members then overlap, which takes 2 % off a small all-to-all.
+/// The misses of all members then overlap, which takes 2 % off an all-to-all of 64 ranks.
 inline void FairShare::prefetch_members(const Group& group) const {
   for (const auto& member : group.members) prefetch_hops(flows_[member.item]);
 }

@@ -19,12 +19,10 @@ struct Untracked {
 template <class Item>
 class Heap {
  public:
-#pragma pack(push, 4)  // a heap may have millions of 32-bit items
   struct Node {
     double key;
     Item item;
   };
-#pragma pack(pop)
 
   bool empty() const { return nodes_.empty(); }
   std::uint32_t size() const { return nodes_.size(); }

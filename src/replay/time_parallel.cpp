@@ -57,10 +57,10 @@ class Runner {
       finish(simulation);
       return false;
     }
-    const auto [point, rest] = std::div(static_cast<std::int64_t>(simulation.regenerate()), stride_);
-    leg_.next = static_cast<std::size_t>(point) + 1;
-    if (rest != 0 || leg_.next > relay_.job.scenario.program->kept_sync_points()) return true;
-    const std::size_t next = leg_.next;
+    const std::uint64_t point = simulation.regenerate();
+    const std::size_t next = point / program_.sync_stride() + 1;
+    if (point % program_.sync_stride() != 0 || next > program_.kept_sync_points()) return true;
+    leg_.next = next;
     finish(simulation);
     return claim(next);
   }
@@ -80,7 +80,7 @@ class Runner {
     const std::scoped_lock lock(relay_.mutex);
     add_progress(now);
     at_start_ = now;
-    for (Rank rank = 0; own_ == 0 && rank < relay_.job.scenario.program->rank_count(); ++rank)
+    for (Rank rank = 0; own_ == 0 && rank < program_.rank_count(); ++rank)
       relay_.init_times.push_back(simulation.first_job().init_time(rank));
     if (own_)
       simulation.engine().widened_repairs() > 0 ? relay_.legs.fail(*own_) : relay_.legs.finish(*own_, std::move(leg_));
@@ -103,15 +103,15 @@ class Runner {
     if (!own_) return;
     Progress& all = relay_.progress;
     all = {.now = all.now + (now.now - before.now),
-           .actions = std::min(all.actions + now.actions - before.actions, relay_.job.scenario.program->action_count()),
+           .actions = std::min(all.actions + now.actions - before.actions, program_.action_count()),
            .messages = all.messages + now.messages - before.messages,
            .wants_tolerance = now.wants_tolerance};
   }
 
   Relay& relay_;
+  const Program& program_ = *relay_.job.scenario.program;
   std::size_t first_leg_;
   std::size_t last_passed_;
-  std::int64_t stride_ = static_cast<std::int64_t>(relay_.job.scenario.program->sync_stride());
   std::optional<Simulation> simulation_;
   std::optional<std::size_t> own_;  ///< The leg that it has claimed.
   Leg leg_;
