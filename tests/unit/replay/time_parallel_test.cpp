@@ -5,8 +5,10 @@
 
 #include <array>
 #include <functional>
+#include <map>
 #include <random>
 
+#include "replay/simulation.h"
 #include "support/inline_platform.h"
 #include "support/inline_program.h"
 
@@ -74,6 +76,37 @@ void expect_same_in_legs(const Scenario& scenario) {
   }
 }
 
+/// By the sync points at which they begin and end.
+using Cycles = std::map<std::pair<std::uint64_t, std::uint64_t>, Seconds>;
+
+Cycles cycles_of(const Scenario& scenario, const Simulation::Start& start, std::size_t most) {
+  const JobSpec job{scenario};
+  Simulation simulation({&job, 1}, {}, Metering::off, start);
+  Cycles cycles;
+  std::optional<std::uint64_t> begin;
+  while (cycles.size() < most && simulation.run_cycle() == Simulation::Halt::at_regeneration_point) {
+    const Seconds length = simulation.engine().clock();
+    const std::uint64_t end = simulation.regenerate();
+    if (begin) cycles[{*begin, end}] = length;
+    begin = end;
+  }
+  return cycles;
+}
+
+/// This shows the last bits, which a sum of all cycles rounds away.
+void expect_no_cycle_to_depend_on_the_past(const Scenario& scenario) {
+  const auto from_the_start = cycles_of(scenario, {}, none<std::size_t>);
+  std::size_t compared = 0;
+  for (std::size_t point = 0; point < scenario.program->kept_sync_points(); ++point) {
+    for (const auto& [points, length] : cycles_of(scenario, {.sync_point = point}, 2)) {
+      if (!from_the_start.contains(points)) continue;
+      ++compared;
+      ASSERT_EQ(length, from_the_start.at(points)) << "from sync point " << points.first;
+    }
+  }
+  EXPECT_GT(compared, 20U);
+}
+
 class TimeParallelProperty : public testing::TestWithParam<unsigned> {};
 
 TEST_P(TimeParallelProperty, GivesTheBitsOfAnObservedReplay) {
@@ -92,7 +125,9 @@ TEST_P(TimeParallelProperty, GivesTheBitsOfAnObservedReplay) {
   const auto step = [&](int rank, int number) {
     return exchange(rank, number, seed) + calls.at(std::mt19937(seed + number)() % calls.size());
   };
-  expect_same_in_legs(scenario_of(step, shapes.at(seed % shapes.size()), settings.at(seed % settings.size())));
+  const Scenario scenario = scenario_of(step, shapes.at(seed % shapes.size()), settings.at(seed % settings.size()));
+  expect_same_in_legs(scenario);
+  expect_no_cycle_to_depend_on_the_past(scenario);
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, TimeParallelProperty, testing::Range(0U, 6U));
