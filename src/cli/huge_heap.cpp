@@ -9,7 +9,6 @@
 #include <cstdint>
 
 #include "base/table_allocator.h"
-#include "trace/workers.h"
 
 namespace mpr {
 namespace {
@@ -31,8 +30,7 @@ HugeHeap::HugeHeap() {
   constexpr int growth_step = 64 << 20;
   mallopt(M_TOP_PAD, growth_step);
   mallopt(M_MMAP_THRESHOLD, growth_step / 2);
-  // Only the first arena lies in this heap. With two threads in it, a halo exchange takes 5 % less.
-  mallopt(M_ARENA_MAX, static_cast<int>(usable_cores() + 1) / 2);
+  // Other threads keep their own arenas. In one, they share cache lines, and a replay in legs may take a third longer.
 
   constexpr std::size_t more_than_is_free = std::size_t{256} << 10;
   const char* const old_end = end_of_heap();

@@ -13,7 +13,7 @@ using share::User;
 namespace {
 
 /// So many changes of level cost about as much as a row, which a group that soon settles never needs.
-constexpr std::uint32_t levels_before_a_row = 8;
+constexpr std::uint32_t levels_before_a_row = 12;
 
 /// After so many changes of level, a large group looks for resources that it need no longer tell.
 constexpr std::uint32_t levels_between_reviews = 32;
