@@ -46,7 +46,7 @@ struct Completion {
   Activity activity;
 
   friend bool operator<(const Completion& a, const Completion& b) {
-    return a.due != b.due ? a.due < b.due : a.activity.serial < b.activity.serial;
+    return (a.due < b.due) | ((a.due == b.due) & (a.activity.serial < b.activity.serial));
   }
 };
 

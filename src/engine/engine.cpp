@@ -14,6 +14,26 @@ void Engine::restart_clock() {
   network_.restart();
 }
 
+std::span<std::uint32_t> Engine::coming_wakes(Seconds next) {
+  hints_.clear();
+  if (next + precision_ < timers_.next_time()) return {};
+  wake_horizon_.cover(next + precision_, [this](Seconds limit) {
+    std::size_t count = 0;
+    timers_.visit_before(limit, [&](const FixedActivity& timer) {
+      if (++count <= 4 * hints_in_a_batch && timer.ending == FixedActivity::Ending::wakes)
+        hints_.push(timer.activity.token);
+    });
+    return count;
+  });
+  return hints_;
+}
+
+[[gnu::noinline]] std::span<std::uint32_t> Engine::tokens_of(std::span<const Completion> completions) {
+  hints_.clear();
+  for (const Completion& completion : completions) hints_.push(completion.activity.token);
+  return hints_;
+}
+
 void Engine::end_timers(Seconds limit) {
   while (timers_.next_time() < limit) due_timers_.push(timers_.pop(clock_));
   // The wheel gives those of one time from the last to the first.
@@ -29,7 +49,7 @@ void Engine::end_timers(Seconds limit) {
 
 /// They mostly come in order already, or in long runs, on which std::sort falls back to a heap.
 [[gnu::noinline]] void Engine::put_in_order(Buffer<Completion>& completions) {
-  boost::sort::pdqsort(completions.begin(), completions.end());
+  boost::sort::pdqsort_branchless(completions.begin(), completions.end());
 }
 
 void Engine::play_timelines(Seconds limit) {

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "engine/horizon.h"
 #include "engine/network.h"
 #include "engine/processors.h"
 #include "engine/timeline_player.h"
@@ -53,15 +54,13 @@ class Engine {
   /// Calls `listener.clock_advanced()`; then `wake(token)` for each sleep and computation that ends, `deliver(token)`
   /// for each transfer, and `fail(timeline)` for each host that goes down. Ends are in order of due time, then of
   /// start.
-  /// `expect(token)` hints at a delivery to come.
+  /// `expect(tokens)` hints at deliveries to come.
   template <class Listener>
   void advance(Seconds time, Listener& listener);
 
-  /// The token of a sleep or computation that will end soon, or none. A hint, for prefetching.
-  std::uint32_t next_sleeper() const {
-    const FixedActivity* next = timers_.upcoming();
-    return next != nullptr && next->ending == FixedActivity::Ending::wakes ? next->activity.token : none<std::uint32_t>;
-  }
+  /// The tokens of the next sleeps and computations to end, in batches: most often none. A hint, for prefetching, which
+  /// is valid until `advance`. `next` is what `settle` gave.
+  std::span<std::uint32_t> coming_wakes(Seconds next);
 
   /// See FairShare::widened_repairs.
   std::uint64_t widened_repairs() const { return network_.shares().widened_repairs(); }
@@ -70,11 +69,14 @@ class Engine {
   Processors& processors() { return processors_; }
 
  private:
+  static constexpr int hints_in_a_batch = 24;
+
   Activity begin(std::uint32_t token) {
     ++activity_count_;
     return {token, next_serial_ += 2};
   }
   void let_flow(const FixedActivity& transfer) { network_.signal(transfer.rest, transfer.activity); }
+  std::span<std::uint32_t> tokens_of(std::span<const Completion> completions);
   void end_timers(Seconds limit);
   void play_timelines(Seconds limit);
   bool apply(const Timeline& timeline, Timeline::Point point);
@@ -92,6 +94,9 @@ class Engine {
   Seconds next_untimed_ = 0;  ///< The next event that is not a timer's.
   std::size_t activity_count_ = 0;
   std::uint32_t next_serial_ = 0;
+
+  Horizon wake_horizon_{hints_in_a_batch};
+  Buffer<std::uint32_t> hints_;
 
   // What ends at this instant.
   Buffer<Timers::Timer> due_timers_;
@@ -130,8 +135,8 @@ template <class Listener>
   listener.clock_advanced();
   tell_in_order(woken_, [&](const Completion& end) { listener.wake(end.activity.token); });
   tell_in_order(arrived_, [&](const Completion& end) {
-    if (arrived_.end() - &end > 16) [[unlikely]]
-      listener.expect((&end)[16].activity.token);
+    if ((arrived_.end() - &end) % hints_in_a_batch == 0) [[unlikely]]
+      listener.expect(tokens_of({&end, hints_in_a_batch}));
     listener.deliver(end.activity.token);
   });
   if (failed_hosts_.empty()) return;

@@ -32,6 +32,7 @@ ResourceId FairShare::add_resource(double capacity) {
   const auto id = static_cast<ResourceId>(resources_.size());
   resources_.push_back({.room = capacity, .alarm_below = -capacity * share::rounding, .capacity = capacity});
   place_in_row_.push_back(0);
+  matrix_.add_resource();
   if (tolerance_ > 0) allowances_.emplace_back();
   alarmed_.room_for(index_of(id) + 2 - alarmed_.size());
   return id;
@@ -45,9 +46,7 @@ void FairShare::restart() {
     resource.highest_foreign = 0;
     resource.watched = false;
   }
-  // Groups that are due together end their flows in the order of their ids.
-  groups_.release_all();
-  groups_.take();
+  flows_.rewind();
   twins_.clear();
 }
 
@@ -79,8 +78,7 @@ FlowId FairShare::prepare(const Uses& uses, Terms terms, double work, Activity a
   return id;
 }
 
-FlowId FairShare::start(FlowId id) {
-  ++flows_started_;
+FlowId FairShare::start_on_resources(FlowId id) {
   const std::span hops = hops_[flows_[id].hops];
   const bool may_have_twin = !hops.empty() && is_crowded(hops.front().resource) && bundles_twins_;
   const FlowId twin = may_have_twin ? find_twin(id) : id;
@@ -102,18 +100,20 @@ void FairShare::unsettle(FlowId id) {
   unsettled_.push(id);
 }
 
+bool FairShare::fills_alone(const Flow& flow, std::uint32_t hop) const {
+  return flow.weight_at(hop) * flow.cap >= resources_[hops_[flow.hops][hop].resource].capacity * (1 - share::rounding);
+}
+
 /// A flow at its cap is held back by the resources that it fills alone.
 [[gnu::noinline]] void FairShare::count_as_capped(const Flow& flow, int change) {
   for (std::uint32_t hop = 0; hop < flow.hops.size; ++hop) {
-    const ResourceId resource = hops_[flow.hops][hop].resource;
-    const bool fills = flow.weight_at(hop) * flow.cap >= resources_[resource].capacity * (1 - share::rounding);
-    if (fills) bottlenecks_.count(resource, change, now_);
+    if (fills_alone(flow, hop)) bottlenecks_.count(hops_[flow.hops][hop].resource, change, now_);
   }
 }
 
 void FairShare::change_terms(FlowId id, Terms terms) {
   Flow& flow = flows_[id];
-  assert(!bundles_twins_);
+  assert(!bundles_twins_ && !uses_matrix_);
   const bool running = is_running(id);
   if (running) stop(id);
   const double ratio = flow.scale / (1 / terms.penalty);
@@ -127,19 +127,20 @@ void FairShare::change_terms(FlowId id, Terms terms) {
 }
 
 void FairShare::change_capacity(ResourceId id, double capacity) {
-  const std::vector<FlowId> running = users_of(id);
-  for (const FlowId flow : running) stop(flow);
   Resource& resource = resources_[id];
+  std::vector<FlowId> running;
+  for (const share::User& user : resource.users) running.push_back(user.flow);
+  for (const FlowId flow : running) stop(flow);
   resource.room = resource.capacity = capacity;
   alarm_if_clean(id, resource);
   changed_ = true;
   for (const FlowId flow : running) run(flow);
 }
 
-std::vector<FlowId> FairShare::users_of(ResourceId id) const {
-  std::vector<FlowId> flows;
-  for (const share::User& user : resources_[id].users) flows.push_back(user.flow);
-  return flows;
+double FairShare::share_of(FlowId id) const {
+  const Flow& flow = flows_[id];
+  if (flow.state == Flow::State::in_matrix) return matrix_.level_in(positions_[id]) * flow.scale;
+  return is_running(id) ? level_of(id) * scale_of_one(flow) : 0;
 }
 
 double FairShare::work_left(FlowId id) const {
@@ -153,11 +154,13 @@ void FairShare::end_flows_before(Seconds limit, Buffer<Completion>& ended) {
   changed_ = true;
   const std::uint32_t first = ended.size();
   capped_.visit_below(limit, [&](const auto& node) { ended.push(due_flow(node)); });
-  groups_by_due_.visit_before(limit, [&](GroupId id) { list_due_members(groups_[id], limit, ended); });
+  if (groups_by_due_.earliest() < limit) {
+    for (const GroupId id : groups_by_due_.before(limit)) list_due_members(groups_[id], limit, ended);
+  }
   const bool any_bundles = bundles_.in_use() > 0;
   for (std::uint32_t place = first, end = ended.size(); place < end; ++place) {
-    if (end - place > 32) [[unlikely]]
-      prefetch_for_ends(&ended[place]);
+    if ((end - place) % flows_in_a_batch == 0) [[unlikely]]
+      fetch_for_ends({&ended[place], flows_in_a_batch});
     const FlowId id = flow_of(ended[place]);
     ended[place].activity = flows_[id].activity;
     if (!flows_[id].is_bundle || !end_twins(id, place, limit, ended)) {
@@ -168,28 +171,20 @@ void FairShare::end_flows_before(Seconds limit, Buffer<Completion>& ended) {
     if (tolerance_ > 0) grant_allowances(id);
     if (lists_changes_) changed_flows_.push(id);
   }
-  if (!any_bundles) return;
-  // Flows that one group's clock would end together must stay a tie, though each bundle's clock rounds differently.
+  if (any_bundles) keep_ties(ended);
+}
+
+/// Flows that one group's clock would end together must stay a tie, though each bundle or row rounds differently.
+void FairShare::keep_ties(Buffer<Completion>& ended) const {
   for (Completion& completion : ended) {
     if (completion.due - now_ <= now_ * share::rounding) completion.due = now_;
   }
 }
 
-/// Each record is found through the one before, so each is fetched a few ends later. There are more than 32 to come.
-[[gnu::noinline]] void FairShare::prefetch_for_ends(const Completion* next) const {
-  const auto hops_of = [&](int ahead) { return hops_[flows_[flow_of(next[ahead])].hops]; };
-  prefetch(&flows_[flow_of(next[20])]);
-  prefetch(&homes_[flow_of(next[20])]);
-  prefetch(&positions_[flow_of(next[20])]);
-  prefetch(hops_of(14).data());
-  prefetch(&groups_[homes_[flow_of(next[14])]]);
-  for (const Hop& hop : hops_of(9)) prefetch(&resources_[hop.resource]);
-  for (const Hop& hop : hops_of(5)) {
-    const Buffer<share::User>& users = resources_[hop.resource].users;
-    prefetch(users.begin() + hop.position);
-    prefetch(users.end() - 1);
-  }
-  for (const Hop& hop : hops_of(2)) prefetch(hops_.data() + resources_[hop.resource].users.end()[-1].hop);
+[[gnu::noinline]] void FairShare::fetch_for_ends(std::span<const Completion> due) {
+  to_fetch_.clear();
+  for (const Completion& end : due) to_fetch_.push(flow_of(end));
+  fetch_flows(to_fetch_);
 }
 
 inline void FairShare::list_due_members(const Group& group, Seconds limit, Buffer<Completion>& ended) const {
@@ -230,6 +225,7 @@ void FairShare::update_due_times() {
     for (const auto& member : group.members) changed_flows_.push(member.item);
   }
   stale_.clear();
+  if (groups_.in_use() == 1) rewind_groups();
 }
 
 }  // namespace mpr

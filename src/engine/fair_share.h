@@ -12,6 +12,8 @@
 #include "base/pool.h"
 #include "base/prefetch.h"
 #include "engine/bottleneck_clock.h"
+#include "engine/bulk_queue.h"
+#include "engine/share_matrix.h"
 #include "engine/share_records.h"
 #include "engine/tournament_tree.h"
 #include "engine/twin_index.h"
@@ -33,6 +35,8 @@ using share::ResourceId;
 /// at the *level* 1. The wide link hears that its load fell by 1, and becomes dirty in turn. Its repair raises its
 /// group's level to 9. No other link is looked at, and A's own record is not touched: it ends at a fixed reading of its
 /// group's *clock*, which now runs faster. docs/solver.md has the whole method.
+///
+/// While the flows are few, a ShareMatrix has them all instead, and no resource has a user.
 class FairShare {
  public:
   /// The resources that a flow uses, each once, and the load that a unit of its share puts on each.
@@ -52,7 +56,9 @@ class FairShare {
     double tolerance = 0;  ///< The relative error that may be traded for speed.
     /// From this many flows a resource is *crowded*. Only there are twins sought, and may repairs wait.
     std::uint32_t crowd = 64;
-    bool bundles_twins = true;  ///< Must be off if terms or capacities will change.
+    // These two must be off if terms or capacities will change.
+    bool bundles_twins = true;
+    bool uses_matrix = bundles_twins;
     /// No repair waits until `crowded_effort` is this, after about a tenth of a second: a shorter run has little to
     /// gain.
     std::uint64_t exact_effort = 1 << 24;
@@ -65,7 +71,8 @@ class FairShare {
         exact_effort_(options.exact_effort),
         full_crowd_(options.full_crowd),
         crowd_(options.crowd),
-        bundles_twins_(options.bundles_twins) {
+        bundles_twins_(options.bundles_twins),
+        uses_matrix_(options.uses_matrix) {
     groups_.take();
   }
 
@@ -87,15 +94,21 @@ class FairShare {
   /// Under a tolerance: when a flow that is ready now should start, so as to do so together with others.
   Seconds time_to_start(FlowId id) const;
   /// Returns the flow that now stands for it: itself, or the bundle that it has joined.
-  FlowId start(FlowId id);
+  FlowId start(FlowId id) {
+    ++flows_started_;
+    return uses_matrix_ && !has_users() ? start_in_matrix(id) : start_on_resources(id);
+  }
   void change_terms(FlowId id, Terms terms);
   /// Must be followed by `change_terms` for every flow that uses the resource.
   void change_capacity(ResourceId id, double capacity);
 
   /// Brings all shares up to date with the changes so far, and returns the time of the next event.
   Seconds settle() {
-    if (changed_) [[unlikely]]
+    if (changed_) [[unlikely]] {
       tolerance_ > 0 ? settle_within_tolerance() : settle_exactly();
+      if (!matrix_.empty()) next_time_ = matrix_.settle(now_);
+      if (bottlenecks_.enabled()) count_bottlenecks_in_matrix();
+    }
     return next_time_;
   }
 
@@ -103,7 +116,7 @@ class FairShare {
   void pass_to(Seconds now) { now_ = now; }
   /// Adds what is due before `limit` to `ended`.
   void end_before(Seconds limit, Buffer<Completion>& ended) {
-    if (next_time_ < limit) end_flows_before(limit, ended);
+    if (next_time_ < limit) matrix_.empty() ? end_flows_before(limit, ended) : end_in_matrix(limit, ended);
   }
 
   /// Drops all that past flows have left behind and that could bear on the rounding of future ones. There must be no
@@ -116,22 +129,27 @@ class FairShare {
   /// Those of the flows that exist.
   std::unordered_set<const double*> weights_in_use() const;
 
-  /// The started flows that use the resource.
-  std::vector<FlowId> users_of(ResourceId id) const;
   bool exists(FlowId id) const { return flows_[id].state != Flow::State::unused; }
   bool is_running(FlowId id) const { return flows_[id].state > Flow::State::prepared; }
   /// For a bundle, that of one twin.
-  double share_of(FlowId id) const { return is_running(id) ? level_of(id) * scale_of_one(flows_[id]) : 0; }
+  double share_of(FlowId id) const;
   std::uint32_t twins_in(FlowId id) const {
     return flows_[id].is_bundle ? bundles_[flows_[id].bundle()].twins.size() : 1;
   }
 
+  // These two come before the first flow, and turn the matrix off.
   /// From now on `changed_flows` gains every flow whose share or twins may have changed. The caller empties it.
-  void list_changes() { lists_changes_ = true; }
+  void list_changes() {
+    lists_changes_ = true;
+    uses_matrix_ = false;
+  }
   Buffer<FlowId>& changed_flows() { return changed_flows_; }
 
   /// From now on `ended_flows` gains every flow that ends. The caller empties it.
-  void list_ends() { lists_ends_ = true; }
+  void list_ends() {
+    lists_ends_ = true;
+    uses_matrix_ = false;
+  }
   Buffer<FlowId>& ended_flows() { return ended_flows_; }
 
   /// Grows with the time spent on crowded resources: each repair of one counts its users.
@@ -143,13 +161,21 @@ class FairShare {
   /// The first invariant that the settled records break, or nothing. Slow: it recounts every load.
   std::string broken_invariant() const;
 
+  // Hints, which change no result. See fair_share_prefetch.cpp.
+  /// So many flows fit the cache with all that their events read, and are enough to keep the memory busy.
+  static constexpr std::uint32_t flows_in_a_batch = 64;
+  /// Brings into the cache what the flows' starts or ends will read.
+  void fetch_flows(std::span<const FlowId> flows) const;
+  /// Adds the flows that are due before `limit`.
+  void list_ending(Seconds limit, Buffer<FlowId>& ending) const;
+  /// Adds the activity of a fetched flow, unless it is a bundle.
+  void list_activity(FlowId id, Buffer<Activity>& activities) const;
+
   void time_bottlenecks() { bottlenecks_.enable(resources_.size()); }
   /// How long each resource has held back a flow since `time_bottlenecks`.
   std::vector<Seconds> bottleneck_times() const { return bottlenecks_.totals(now_); }
 
  private:
-  friend class FlowPrefetcher;
-
   using Flow = share::Flow;
   using Group = share::Group;
   using GroupId = share::GroupId;
@@ -170,8 +196,10 @@ class FairShare {
   };
 
   // fair_share.cpp: a flow's life, and the clocks.
+  FlowId start_on_resources(FlowId id);
   void unsettle(FlowId id);
   void settle_at_cap(FlowId id);
+  bool fills_alone(const Flow& flow, std::uint32_t hop) const;
   void count_as_capped(const Flow& flow, int change);
   void settle_exactly() {
     changed_ = false;
@@ -180,11 +208,12 @@ class FairShare {
     assert(passes_spot_check());
   }
   void end_flows_before(Seconds limit, Buffer<Completion>& ended);
-  void prefetch_for_ends(const Completion* next) const;
+  void fetch_for_ends(std::span<const Completion> due);
   void release(FlowId id) {
     flows_[id].state = Flow::State::unused;
     flows_.release(id);
   }
+  void keep_ties(Buffer<Completion>& ended) const;
   double work_left(FlowId id) const;
   bool is_crowded(ResourceId id) const { return resources_[id].users.size() >= crowd_; }
   void list_due_members(const Group& group, Seconds limit, Buffer<Completion>& ended) const;
@@ -192,6 +221,12 @@ class FairShare {
     if (!std::exchange(groups_[id].stale, true)) stale_.push(id);
   }
   void update_due_times();
+  /// For when there is none but `no_group`. Groups that are due together end their flows in the order of their ids,
+  /// which thus does not depend on the past.
+  void rewind_groups() {
+    groups_.rewind();
+    groups_.take();
+  }
   double level_of(FlowId id) const { return std::min(flows_[id].cap, groups_[homes_[id]].level); }
   double weight_of(const share::User& user) const {
     return flows_[user.flow].weight_at(user.hop - flows_[user.flow].hops.first);
@@ -252,6 +287,14 @@ class FairShare {
   void disband(ResourceId id);
   double margin_of(const Resource& resource) const { return resource.capacity * margin_; }
 
+  // fair_share_matrix.cpp: a few flows, solved afresh.
+  /// Or had some, at this instant.
+  bool has_users() const { return groups_.in_use() > 1 || !capped_.empty() || !unsettled_.empty(); }
+  FlowId start_in_matrix(FlowId id);
+  void leave_matrix();
+  void end_in_matrix(Seconds limit, Buffer<Completion>& ended);
+  void count_bottlenecks_in_matrix();
+
   // fair_share_bundles.cpp: twins as one flow.
   FlowId find_twin(FlowId id);
   bool is_running_twin(FlowId candidate, FlowId id) const;
@@ -274,6 +317,9 @@ class FairShare {
   bool alarm_overdue();
   void settle_within_tolerance();
 
+  // fair_share_prefetch.cpp
+  void fetch_group(GroupId id) const;
+
   // fair_share_invariants.cpp
   std::string_view broken_invariant_of(ResourceId id) const;
   std::string_view broken_invariant_of(FlowId id) const;
@@ -284,6 +330,7 @@ class FairShare {
   double full_crowd_;
   std::uint32_t crowd_;
   bool bundles_twins_;
+  bool uses_matrix_;
   bool lists_changes_ = false;
   bool lists_ends_ = false;
 
@@ -302,7 +349,8 @@ class FairShare {
   /// The group that each flow is in. Apart from `flows_`, so that going through the thousands of
   /// users of a link in an all-to-all stays within the cache.
   IdTable<FlowId, GroupId> homes_;
-  IdTable<FlowId, std::uint32_t> positions_;  ///< Among the members of its group, or the capped flows.
+  IdTable<FlowId, std::uint32_t>
+      positions_;  ///< Among the members of its group, the capped flows, or the matrix's rows.
   Pool<share::BundleId, share::Bundle> bundles_;
   share::TwinIndex twins_;
   Pool<GroupId, Group> groups_;
@@ -311,12 +359,13 @@ class FairShare {
   TournamentTree<GroupId> groups_by_due_;
 
   Buffer<ResourceId> alarmed_;  ///< Dirty, and not yet in `to_repair_`.
-  Heap<ResourceId> to_repair_;
+  BulkQueue<ResourceId> to_repair_;
   TournamentTree<ResourceId> deadlines_;               ///< Of the repairs that may wait.
   IdVector<ResourceId, share::Allowance> allowances_;  ///< Empty without a tolerance.
   Buffer<FlowId> unsettled_;
   Buffer<GroupId> stale_;
   BottleneckClock bottlenecks_;
+  Buffer<ResourceId> bottlenecks_in_matrix_;  ///< As the clock counts them.
   Buffer<FlowId> changed_flows_;
   Buffer<FlowId> ended_flows_;
 
@@ -324,9 +373,11 @@ class FairShare {
   Buffer<CompetingFlow> competing_;
   Buffer<share::User> fast_users_;
   Buffer<FlowId> movers_;
-  Buffer<ResourceId> overdue_;
+  Buffer<FlowId> to_fetch_;
   Buffer<ResourceId> ample_;
   std::vector<std::uint32_t> place_in_row_;
+
+  share::ShareMatrix matrix_;
 };
 
 }  // namespace mpr

@@ -62,6 +62,7 @@ std::string_view FairShare::broken_invariant_of(ResourceId id) const {
 std::string_view FairShare::broken_invariant_of(FlowId id) const {
   const Flow& flow = flows_[id];
   if (!is_running(id)) return {};
+  if (flow.state == Flow::State::in_matrix) return has_users() ? "is in the matrix while others are not" : "";
   if (flow.scale != scale_of_one(flow) * twins_in(id)) return "does not weigh as much as its twins";
   if (flow.state == Flow::State::capped) {
     return homes_[id] == no_group && capped_[positions_[id]].item == id ? "" : "is not among the capped flows";

@@ -184,7 +184,7 @@ void FairShare::add_to_row(Group& group, const Flow& flow, double scale, std::in
 }
 
 [[gnu::noinline]] void FairShare::make_room_for_user(FlowId id, std::uint32_t hops_enrolled) {
-  constexpr std::uint32_t first_users = cache_line / sizeof(User);
+  constexpr std::uint32_t first_users = 4;
   const std::span hops = hops_[flows_[id].hops];
   for (const Hop& hop : hops.first(hops_enrolled)) resources_[hop.resource].users.pop();
   for (const Hop& hop : hops) {
@@ -252,7 +252,7 @@ void FairShare::spread_level(Group& group, double level) {
   Resource& home = resources_[group.home];
   const double room = home.room;
   const double highest_foreign = home.highest_foreign;
-  if (group.large || (may_be_large(group) && ++group.levels_since_review == levels_before_a_row)) {
+  if (group.large || (may_be_large(group) && ++group.level_changes == levels_before_a_row)) {
     spread_by_row(group, rise);
   } else {
     group.ceiling = level;
@@ -290,7 +290,7 @@ void FairShare::spread_by_row(Group& group, double rise) {
   for (const Loads loads(*this, level); const auto& entry : group.row.merge(place_in_row_))
     loads.add(entry.resource, entry.weight * rise);
   if (level > group.ceiling || level * slack < group.ceiling) set_ceiling(group, level * headroom);
-  if (++group.levels_since_review == levels_between_reviews) review_row(group);
+  if (++group.level_changes == levels_between_reviews) review_row(group);
 }
 
 void FairShare::set_ceiling(Group& group, double ceiling) {
@@ -310,7 +310,7 @@ void FairShare::set_ceiling(Group& group, double ceiling) {
 
 /// Stops watching the resources of the row that have room even for the highest ceilings.
 void FairShare::review_row(Group& group) {
-  group.levels_since_review = 0;
+  group.level_changes = 0;
   ample_.clear();
   ResourceId* end = ample_.room_for(group.row.entries().size());
   for (const auto& entry : group.row.entries()) {

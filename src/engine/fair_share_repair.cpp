@@ -74,7 +74,7 @@ inline ResourceId FairShare::take_lowest_alarmed() {
 ResourceId FairShare::take_lowest_queued() {
   for (const ResourceId id : alarmed_) triage(id);
   alarmed_.clear();
-  if (!to_repair_.empty()) return to_repair_.pop().item;
+  if (!to_repair_.empty()) return to_repair_.pop();
   to_repair_.trim();
   return none<ResourceId>;
 }
@@ -263,6 +263,7 @@ double FairShare::release_capped_members(const Resource& resource, double level)
 void FairShare::form_group(ResourceId id, double level) {
   Resource& resource = resources_[id];
   resource.group = groups_.take();
+  groups_by_due_.prefetch_time(resource.group);
   Group& group = groups_[resource.group];
   group.home = id;
   group.level = group.ceiling = level;
@@ -271,7 +272,7 @@ void FairShare::form_group(ResourceId id, double level) {
   group.home_weight = 0;
   group.lowest_cap = group.first_end = unbounded;
   group.large = false;
-  group.levels_since_review = 0;
+  group.level_changes = 0;
   group.row.clear();
   if (bottlenecks_.enabled()) bottlenecks_.count(id, 1, now_);
 }

@@ -132,9 +132,7 @@ void FairShare::end_wait(ResourceId id) {
 /// A deadline may come early, as the error may have shrunk since it was set. Returns whether there is anything to
 /// repair.
 bool FairShare::alarm_overdue() {
-  overdue_.clear();
-  deadlines_.visit_before(std::nextafter(now_, unbounded), [this](ResourceId id) { overdue_.push(id); });
-  for (const ResourceId id : overdue_) {
+  for (const ResourceId id : deadlines_.before(std::nextafter(now_, unbounded))) {
     deadlines_.set(id, unbounded);
     review_wait(id);
     if (deadlines_.time_of(id) > now_ && allowances_[id].spent <= least_spent * allowances_[id].granted) continue;

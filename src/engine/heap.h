@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "base/prefetch.h"
 #include "base/types.h"
@@ -37,7 +38,7 @@ class Heap {
     rise(nodes_.size() - 1, {key, item}, track);
   }
 
-  void trim() { nodes_.trim(); }
+  Buffer<Node> take_nodes() { return std::exchange(nodes_, {}); }
 
   Node pop() {
     const Node top = nodes_[0];

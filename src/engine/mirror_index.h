@@ -62,13 +62,15 @@ class MirrorIndex {
     std::uint32_t next;
   };
 
-  /// A transfer's is beside that of its mirror.
+  /// A transfer's is beside that of its mirror, and of the next host's over the same distance: ranks post by turns.
   std::uint32_t& chain_of(const Transfer& transfer) {
-    const std::uint64_t from = index_of(transfer.source);
-    const std::uint64_t to = index_of(transfer.destination);
-    const std::uint64_t hash = std::min(from, to) * 0x9e3779b97f4a7c15 + std::max(from, to) * 0xc2b2ae3d27d4eb4f +
+    const std::uint32_t from = index_of(transfer.source);
+    const std::uint32_t to = index_of(transfer.destination);
+    const std::uint32_t lower = std::min(from, to);
+    const std::uint64_t hash = (std::max(from, to) - lower) * 0x9e3779b97f4a7c15 +
                                static_cast<std::uint64_t>(transfer.bytes) * 0x165667b19e3779f9;
-    return chains_[static_cast<std::uint32_t>((hash >> 32) * chains_.size() >> 32) ^ (from > to ? 1 : 0)];
+    const auto start = static_cast<std::uint32_t>((hash >> 32) * chains_.size() >> 32);
+    return chains_[(start + 2 * lower + (from > to ? 1 : 0)) & (chains_.size() - 1)];
   }
 
   void make_chains(std::uint32_t count) {

@@ -5,16 +5,14 @@
 namespace mpr {
 namespace {
 
+constexpr Bytes unpaired = -1;
+
 bool links_change(const Platform& platform) {
   return std::ranges::any_of(platform.timelines(), [](const Timeline& line) { return line.link != none<LinkId>; });
 }
 
 bool terms_change(const Platform& platform, const NetworkSettings& settings) {
   return links_change(platform) || settings.sharing == NetworkSettings::Sharing::infiniband;
-}
-
-FairShare::Terms first_terms(double penalty, double bandwidth_cap, const PathShape& shape) {
-  return {penalty, std::min({bandwidth_cap, shape.window_cap, shape.filling_share})};
 }
 
 }  // namespace
@@ -54,13 +52,8 @@ void Network::transfer(HostId source, HostId destination, Bytes bytes, Activity 
   Transfer transfer{source,           destination,          path.shape.latency,
                     path.shape.delay, path.shape.penalty(), path.shape.narrowest * (scales_cap ? factor : 1)};
   const double work = static_cast<double>(size) / (scales_cap ? 1 : factor);
-  const Seconds delay = path.shape.latency * latency_factor;
-  const bool may_pair = path.shape.shared_count > 0 && delay > 0 && settings_.crosstraffic && !follows_transfers_;
-  if (may_pair && pair_up({source, destination, bytes}, path.shape,
-                          first_terms(transfer.penalty, transfer.bandwidth_cap, path.shape), activity))
-    return;
-  const FlowId flow = launch(transfer, path, work, delay, activity);
-  if (may_pair) mirrors_.add({source, destination, bytes}, flow);
+  launch(transfer, path, work, path.shape.latency * latency_factor, activity,
+         settings_.crosstraffic ? bytes : unpaired);
 }
 
 /// With cross-traffic, the two ways between hosts use the same links. So if they have the same terms, two flows of one
@@ -96,15 +89,28 @@ void Network::split_pairs(Buffer<Completion>& arrived) {
       shares_.start(timer.item);
     }
   });
-  for (; !batches_.empty() && batches_.begin()->first < limit; batches_.erase(batches_.begin()))
-    prefetcher_.visit(batches_.begin()->second, [this](FlowId flow) { shares_.start(flow); });
+  for (; !batches_.empty() && batches_.begin()->first < limit; batches_.erase(batches_.begin())) {
+    for (std::span<const FlowId> left = batches_.begin()->second; !left.empty();) {
+      const std::span some = left.first(std::min<std::size_t>(left.size(), FairShare::flows_in_a_batch));
+      shares_.fetch_flows(some);
+      for (const FlowId flow : some) shares_.start(flow);
+      left = left.subspan(some.size());
+    }
+  }
   next_batch_time_ = batches_.empty() ? unbounded : batches_.begin()->first;
 }
 
-void Network::announce_arrivals(std::function<void(std::uint32_t)> expect) {
-  prefetcher_.announce_arrivals([this, expect = std::move(expect)](Activity activity) {
-    if (!activity.is_pair()) return expect(activity.token);
-    for (const Activity& one : pairs_[PairId{activity.token}]) expect(one.token);
+void Network::announce_arrivals(std::function<void(std::span<std::uint32_t>)> expect) {
+  prefetcher_.announce_arrivals([this, expect = std::move(expect)](std::span<const Activity> arrivals) {
+    expected_.clear();
+    for (const Activity& arrival : arrivals) {
+      if (arrival.is_pair()) mpr::prefetch(&pairs_[PairId{arrival.token}]);
+    }
+    for (const Activity& arrival : arrivals) {
+      for (const Activity& one : arrival.is_pair() ? pairs_[PairId{arrival.token}] : std::span(&arrival, 1))
+        expected_.push(one.token);
+    }
+    expect(expected_);
   });
 }
 
@@ -113,34 +119,38 @@ void Network::stream(HostId source, HostId destination, Bytes bytes, Seconds del
   const Path path = paths_.between(source, destination);
   const double work = static_cast<double>(bytes) - buckets_.take(path, static_cast<double>(bytes), now_ + delay);
   if (work == 0 || path.links.empty()) return signal(delay, activity);
-  launch({source, destination, path.shape.latency, 1, 1, path.shape.narrowest}, path, work, delay, activity);
+  launch({source, destination, path.shape.latency, 1, 1, path.shape.narrowest}, path, work, delay, activity, unpaired);
 }
 
-/// Returns the flow, or none if it needs none.
-[[gnu::always_inline]] inline FlowId Network::launch(const Transfer& transfer, const Path& path, double work,
-                                                     Seconds delay, Activity activity) {
-  const FairShare::Terms terms = first_terms(transfer.penalty, transfer.bandwidth_cap, path.shape);
+/// `pairs_by` is the size that a transfer the other way must have to form a pair with it, or `unpaired`.
+[[gnu::always_inline]] inline void Network::launch(const Transfer& transfer, const Path& path, double work,
+                                                   Seconds delay, Activity activity, Bytes pairs_by) {
+  const FairShare::Terms terms{transfer.penalty,
+                               std::min({transfer.bandwidth_cap, path.shape.window_cap, path.shape.filling_share})};
   // Nothing can slow a transfer that crosses only fat pipes, as within a node.
   if (path.shape.shared_count == 0 && !follows_transfers_) {
     const Seconds duration = FairShare::duration_at_cap(terms, work);
-    delay == 0 ? signal(duration, activity)
-               : timers_.push(now_ + delay, {activity, FixedActivity::Ending::flows, duration});
-    return none<FlowId>;
+    return delay == 0 ? signal(duration, activity)
+                      : timers_.push(now_ + delay, {activity, FixedActivity::Ending::flows, duration});
   }
+  const MirrorIndex::Transfer message{transfer.source, transfer.destination, pairs_by};
+  const bool may_pair = pairs_by != unpaired && delay > 0 && !follows_transfers_;
+  if (may_pair && pair_up(message, path.shape, terms, activity)) return;
   const FlowId flow = shares_.prepare(path.shared_uses(), terms, work, activity);
   if (delay > 0) {
     latencies_.push(now_ + delay, flow);
   } else {
     shares_.start(flow);
   }
-  if (!follows_transfers_) return flow;
+  if (may_pair) mirrors_.add(message, flow);
+  if (!follows_transfers_) return;
   beside(transfers_, flow) = transfer;
   transfers_[flow].serial = activity.serial;
   if (!link_states_.empty()) note_crossings(flow, path);
   if (infiniband_) infiniband_->add(flow, transfer.source, transfer.destination);
-  return flow;
 }
 
+/// For a flow under way. It keeps the window and the bandwidth that it had, and so cannot take them from its path.
 FairShare::Terms Network::terms_of(const Transfer& transfer, const Path& path) const {
   const double cap = std::min(transfer.bandwidth_cap, window_cap(settings_, transfer.latency));
   return {.penalty = transfer.penalty, .cap = std::min(cap / transfer.divisor, path.shape.filling_share)};

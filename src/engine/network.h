@@ -18,6 +18,7 @@
 #include "engine/timers.h"
 #include "engine/token_buckets.h"
 #include "engine/usage_ledger.h"
+#include "platform/layout.h"
 
 namespace mpr {
 
@@ -43,6 +44,12 @@ class Network {
 
   /// Hints that such a transfer may follow.
   void prefetch(HostId source, HostId destination) const { paths_.prefetch(source, destination); }
+  /// The same, on a platform so large that its route must often be found again.
+  void prefetch_new(HostId source, HostId destination) const {
+    paths_.prefetch(source, destination);
+    mpr::prefetch(&platform_.layout().hosts[source]);
+    mpr::prefetch(&platform_.layout().hosts[destination]);
+  }
 
   /// The time of the next event, but for the timers.
   Seconds settle() {
@@ -61,7 +68,7 @@ class Network {
   }
   /// Adds the transfers that end before `limit` to `arrived`, and starts the flows whose latency does.
   void end_before(Seconds limit, Buffer<Completion>& arrived) {
-    prefetcher_.advance(now_);
+    prefetcher_.cover(limit);
     mirrors_.end_instant();
     shares_.end_before(limit, arrived);
     if (pairs_.in_use() > 0) split_pairs(arrived);
@@ -85,8 +92,8 @@ class Network {
   std::pair<HostId, HostId> ends_of(FlowId flow) const {
     return {transfers_[flow].source, transfers_[flow].destination};
   }
-  /// Has `expect(token)` called for transfers that will soon arrive, when there are thousands.
-  void announce_arrivals(std::function<void(std::uint32_t)> expect);
+  /// Has `expect` called with the tokens of transfers that will soon arrive, when there are thousands.
+  void announce_arrivals(std::function<void(std::span<std::uint32_t>)> expect);
   FairShare& shares() { return shares_; }
   const FairShare& shares() const { return shares_; }
 
@@ -126,7 +133,8 @@ class Network {
 
   enum class PairId : std::uint32_t {};
 
-  FlowId launch(const Transfer& transfer, const Path& path, double work, Seconds delay, Activity activity);
+  void launch(const Transfer& transfer, const Path& path, double work, Seconds delay, Activity activity,
+              Bytes pairs_by);
   bool pair_up(const MirrorIndex::Transfer& message, const PathShape& shape, FairShare::Terms terms, Activity activity);
   void start_in_batches(Seconds limit);
   void split_pairs(Buffer<Completion>& arrived);
@@ -158,6 +166,7 @@ class Network {
   Pool<PairId, std::array<Activity, 2>> pairs_;
   Seconds now_ = 0;
   FlowPrefetcher prefetcher_{shares_, latencies_};
+  Buffer<std::uint32_t> expected_;
 
   SizeFactors size_factors_{settings_};
   bool follows_transfers_;

@@ -5,10 +5,12 @@
 #include <bit>
 #include <cstdint>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "base/prefetch.h"
 #include "engine/fair_share.h"
+#include "engine/link_kinds.h"
 #include "engine/weight_lists.h"
 #include "platform/platform.h"
 #include "settings/settings.h"
@@ -120,19 +122,24 @@ class Paths {
   void find_route(HostId source, HostId destination, Route& route) const;
   const Bucket& add(HostId source, HostId destination);
   void make_room();
+  void drop_paths(std::size_t bucket_count);
+  void free_buckets(std::size_t count);
   void list_uses(std::size_t first_way);
   void store_links(Bucket& bucket);
+  std::array<ShapeNumber, 2> shapes_of_both_ways();
   ShapeNumber shape_of(const Route& route, std::size_t way);
 
   const Platform& platform_;
-  const IdVector<LinkId, Link>& links_;
+  LinkKinds links_;
   const NetworkSettings& settings_;
   const FairShare* shares_;
   int reversal_;     ///< The rotation that turns a key into that of the way back, if the two share a bucket; else 0.
   Buckets buckets_;  ///< A hash table.
-  int shift_;        ///< Takes a hash to a place in it.
+  int shift_ = 0;    ///< Takes a hash to a place in it.
   std::size_t path_count_ = 0;
+  std::size_t rounds_to_stay_small_ = 0;
   std::vector<PathShape> shapes_;
+  std::unordered_map<std::string, std::array<ShapeNumber, 2>> shapes_by_signature_;  ///< There and back.
   WeightLists weight_lists_;
   Buffer<ResourceId> long_paths_;
 
@@ -142,6 +149,7 @@ class Paths {
   PathShape shape_;
   std::vector<double> weights_;
   std::vector<Use> uses_;
+  std::string signature_;  ///< All that its shapes depend on, or nothing if that is not known.
 };
 
 }  // namespace mpr

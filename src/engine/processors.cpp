@@ -38,9 +38,7 @@ void Processors::share(HostId host, Flops flops, Activity activity) {
 }
 
 void Processors::end_shared(Seconds limit, Buffer<Completion>& ended) {
-  due_.clear();
-  shared_by_due_.visit_before(limit, [this](SharedId id) { due_.push_back(id); });
-  for (const SharedId id : due_) {
+  for (const SharedId id : shared_by_due_.before(limit)) {
     shared_[id].cores.end_before(now_, limit, ended);
     note_change(id);
   }

@@ -27,6 +27,9 @@ class Processors {
     share(host, flops, activity);
   }
 
+  /// Hints that the host may soon compute.
+  void prefetch(HostId host) const { mpr::prefetch(&hosts_[host]); }
+
   /// The time of the next event, but for the timers.
   Seconds next_time() const { return shared_by_due_.earliest(); }
   void pass_to(Seconds now) { now_ = now; }
@@ -75,7 +78,6 @@ class Processors {
   std::unordered_map<HostId, Outlook> outlooks_;
   IdVector<SharedId, SharedHost> shared_;
   TournamentTree<SharedId> shared_by_due_;
-  std::vector<SharedId> due_;
   bool follows_usage_ = false;
   UsageLedger<HostId> usage_;
   Timers& timers_;

@@ -58,6 +58,7 @@ struct alignas(cache_line) Flow {
   enum class State : std::uint8_t {
     unused,
     prepared,   ///< Takes no share yet.
+    in_matrix,  ///< The ShareMatrix has its level and its work.
     unsettled,  ///< At its cap for now, within a repair that may yet move it.
     capped,     ///< At its cap, and in the heap of such flows.
     member,     ///< At the level of the group of one of its resources: its home.
@@ -103,8 +104,8 @@ struct alignas(cache_line) Group {
   ResourceId home{};
   bool stale = false;  ///< Its due time is out of date.
   bool large = false;
-  std::uint32_t levels_since_review = 0;
-  Row row;  ///< If it is large: its members on the other watched resources.
+  std::uint32_t level_changes = 0;  ///< Since it had enough members for a row, or since the last review of that.
+  Row row;                          ///< If it is large: its members on the other watched resources.
 
   double clock_at(Seconds time) const { return clock + level * (time - clock_time); }
   Seconds time_of(double reading) const { return clock_time + (reading - clock) / level; }

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "base/pool.h"
-#include "engine/heap.h"
+#include "engine/bulk_queue.h"
 
 namespace mpr {
 
@@ -64,10 +64,17 @@ class TimerWheel {
     horizon_ = span_;
   }
 
-  /// An item that is due soon, most often the first; null if there is none.
-  const Item* upcoming() const {
-    if (first_of_others_ < first_in_ring_) return &nodes_[others_[0].item].timer.item;
-    return used_words_ == 0 ? nullptr : &nodes_[slots_[slot_of(first_in_ring_)]].timer.item;
+  /// Visits the items that are due before `limit`, in no set order.
+  template <class Visit>
+  void visit_before(Seconds limit, const Visit& visit) const {
+    others_.visit_below(limit, [&](NodeId id) { visit(nodes_[id].timer.item); });
+    if (first_in_ring_ >= limit) return;
+    const std::size_t first = slot_of(first_in_ring_);
+    std::size_t slot = first;
+    do {
+      for (NodeId id = slots_[slot]; nodes_[id].timer.due < limit; id = nodes_[id].next) visit(nodes_[id].timer.item);
+      slot = first_used_from((slot + 1) % slot_count);
+    } while (slot != first && nodes_[slots_[slot]].timer.due < limit);
   }
 
  private:
@@ -113,7 +120,7 @@ class TimerWheel {
   }
 
   [[gnu::noinline]] NodeId pop_other() {
-    const NodeId id = others_.pop().item;
+    const NodeId id = others_.pop();
     first_of_others_ = others_.top_key();
     return id;
   }
@@ -136,7 +143,7 @@ class TimerWheel {
 
   Seconds first_in_ring_ = unbounded;
   Seconds first_of_others_ = unbounded;
-  Heap<NodeId> others_;
+  BulkQueue<NodeId> others_;
   Pool<NodeId, Node> nodes_;
   double ticks_a_second_ = 0;
   Seconds span_ = 0;              ///< Of the ring, less a margin for rounding.

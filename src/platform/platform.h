@@ -36,6 +36,8 @@ struct Link {
   double bandwidth = 0;  ///< Bytes/s.
   Seconds latency = 0;
   bool fatpipe = false;
+
+  bool operator==(const Link&) const = default;
 };
 
 struct Route {

@@ -74,7 +74,7 @@ Simulation::Simulation(std::span<const JobSpec> jobs, KeepGoing keep_going, Mete
   }
   prefetches_ = rank_counts_.running >= Prefetcher::least_ranks;
   has_extras_ = prefetches_ || observers_.any();
-  if (prefetches_) engine_.network().announce_arrivals([this](std::uint32_t token) { expect(token); });
+  if (prefetches_) engine_.network().announce_arrivals([this](std::span<std::uint32_t> tokens) { expect(tokens); });
   dedicate_cores(jobs);
 }
 
@@ -195,9 +195,8 @@ std::uint64_t Simulation::regenerate() {
 }
 
 [[gnu::noinline]] Seconds Simulation::settle_with_extras() {
-  prefetch_for_sleeper();
   const Seconds next = engine_.settle();
-  prefetch_for_sleeper();
+  if (prefetches_) prefetch(engine_.coming_wakes(next), &Prefetcher::fetch_for_wakes);
   if (observers_.wants_usage()) {
     if (link_meter_) link_meter_->note_shares(engine_.network());
     observers_.report_usage();
@@ -255,9 +254,7 @@ void Simulation::check_for_deadlock() {
 }
 
 inline void Simulation::clock_advanced() {
-  if (!has_extras_) return;
-  observers_.report_clock();
-  prefetch_for_sleeper();
+  if (has_extras_) observers_.report_clock();
 }
 
 inline Job& Simulation::activate_job_of(std::uint32_t token) {
@@ -274,19 +271,22 @@ inline void Simulation::deliver(std::uint32_t token) {
   (tokens_.has_one_job() ? *jobs_.front() : activate_job_of(token)).deliver(tokens_.id_in<std::uint32_t>(token));
 }
 
-inline void Simulation::expect(std::uint32_t token) {
-  jobs_[tokens_.job_in(token)]->prefetcher().fetch_message(tokens_.id_in<MessageId>(token));
+inline void Simulation::expect(std::span<std::uint32_t> tokens) {
+  if (prefetches_) prefetch(tokens, &Prefetcher::fetch_for_arrivals);
 }
 
 void Simulation::fail(const Timeline& host_state) {
   for (std::size_t job = 0; job < jobs_.size(); ++job) blaming(job, [&] { jobs_[job]->check_host(host_state); });
 }
 
-inline void Simulation::prefetch_for_sleeper() {
-  if (!prefetches_) return;
-  const std::uint32_t token = engine_.next_sleeper();
-  if (token == none<std::uint32_t> || tokens_.job_in(token) == jobs_.size()) return;
-  jobs_[tokens_.job_in(token)]->prefetcher().prepare(tokens_.id_in<StrandId>(token));
+void Simulation::prefetch(std::span<std::uint32_t> tokens, void (Prefetcher::*fetch)(std::span<const std::uint32_t>)) {
+  while (!tokens.empty()) {
+    const std::uint32_t job = tokens_.job_in(tokens.front());
+    const auto others =
+        std::ranges::partition(tokens, [&](std::uint32_t token) { return tokens_.job_in(token) == job; });
+    if (job < jobs_.size()) (jobs_[job]->prefetcher().*fetch)({tokens.begin(), others.begin()});
+    tokens = others;
+  }
 }
 
 }  // namespace mpr

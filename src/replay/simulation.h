@@ -41,7 +41,7 @@ class Simulation {
   void clock_advanced();
   void wake(std::uint32_t token);
   void deliver(std::uint32_t token);
-  void expect(std::uint32_t token);
+  void expect(std::span<std::uint32_t> tokens);
   void fail(const Timeline& host_state);
 
  private:
@@ -58,7 +58,7 @@ class Simulation {
   void check_for_deadlock();
   bool has_ended(Seconds next);
   Job& activate_job_of(std::uint32_t token);
-  void prefetch_for_sleeper();
+  void prefetch(std::span<std::uint32_t> tokens, void (Prefetcher::*fetch)(std::span<const std::uint32_t>));
 
   std::span<const JobSpec> specs_;
   Engine engine_;

@@ -32,7 +32,10 @@ class Runner {
   Runner(Relay& relay, std::size_t first_leg) : relay_(relay), first_leg_(first_leg), last_passed_(first_leg) {}
 
   void run() {
-    if (first_leg_ == 0) claim(0);
+    if (first_leg_ == 0) {
+      const std::scoped_lock lock(relay_.mutex);
+      claim(0);
+    }
     try {
       const auto sync_point = first_leg_ == 0 ? std::nullopt : std::optional(first_leg_ - 1);
       simulation_.emplace(
@@ -54,6 +57,7 @@ class Runner {
     leg_.cycles.push_back(simulation.engine().clock());
     if (halt == Simulation::Halt::ended) {
       leg_.ending = simulation.result(ReplayResult::Outcome::finished);
+      const std::scoped_lock lock(relay_.mutex);
       finish(simulation);
       return false;
     }
@@ -61,12 +65,13 @@ class Runner {
     const std::size_t next = point / program_.sync_stride() + 1;
     if (point % program_.sync_stride() != 0 || next > program_.kept_sync_points()) return true;
     leg_.next = next;
+    const std::scoped_lock lock(relay_.mutex);  // or an idle thread might pick the next leg in between
     finish(simulation);
     return claim(next);
   }
 
+  // These two need the lock.
   bool claim(std::size_t leg) {
-    const std::scoped_lock lock(relay_.mutex);
     while (last_passed_ < leg) relay_.legs.pass(++last_passed_);
     own_ = relay_.legs.claim(leg) ? std::optional(leg) : std::nullopt;
     return own_.has_value();
@@ -77,7 +82,6 @@ class Runner {
     const Progress now = simulation.progress();
     leg_.actions = now.actions - at_start_.actions;
     leg_.messages = now.messages - at_start_.messages;
-    const std::scoped_lock lock(relay_.mutex);
     add_progress(now);
     at_start_ = now;
     for (Rank rank = 0; own_ == 0 && rank < program_.rank_count(); ++rank)

@@ -16,7 +16,8 @@ class SyncPointFinder {
   /// Before the action is packed. One that repeats an earlier one may be left out, unless it is a collective.
   void note(const Action& action) {
     is_usable_ &= !depends_on_order(action) && (action.kind != ActionKind::init || points_.count == 0);
-    if (!synchronises_all(action, communicators_) || points_.count++ % points_.stride != 0) return;
+    if (!synchronises_all(action, communicators_) || communicators_[action.comm].members.size() > most_ranks) return;
+    if (points_.count++ % points_.stride != 0) return;
     places_.push_back(packer_.place());
     if (places_.size() > most_kept) thin_out();
   }

@@ -113,7 +113,15 @@ class FairShareTest : public testing::Test {
   double accuracy = 1e-9;
 };
 
-TEST_F(FairShareTest, SharesGoInverselyWithPenalties) {
+/// With and without the matrix.
+class FairShareEitherWay : public FairShareTest, public testing::WithParamInterface<bool> {
+ protected:
+  FairShareEitherWay() { solver = FairShare({.uses_matrix = GetParam()}); }
+};
+
+INSTANTIATE_TEST_SUITE_P(Matrix, FairShareEitherWay, testing::Bool());
+
+TEST_P(FairShareEitherWay, SharesGoInverselyWithPenalties) {
   const ResourceId link = resource(12);
   const FlowId light = start({{{link}}, {.penalty = 1, .cap = 100}, 8});
   const FlowId heavy = start({{{link}}, {.penalty = 2, .cap = 100}, 10});
@@ -124,7 +132,7 @@ TEST_F(FairShareTest, SharesGoInverselyWithPenalties) {
   EXPECT_DOUBLE_EQ(solver.share_of(heavy), 12);
 }
 
-TEST_F(FairShareTest, WhatOneFlowCannotUseGoesToTheOthers) {
+TEST_P(FairShareEitherWay, WhatOneFlowCannotUseGoesToTheOthers) {
   const ResourceId wide = resource(10);
   const ResourceId narrow = resource(2);
   const FlowId through = start({{{wide}, {narrow}}, uncapped, 1});
@@ -136,7 +144,7 @@ TEST_F(FairShareTest, WhatOneFlowCannotUseGoesToTheOthers) {
   EXPECT_DOUBLE_EQ(solver.share_of(free), 5);
 }
 
-TEST_F(FairShareTest, AFlowThatFillsALinkExactlyStillTakesItsShareFromAFasterOne) {
+TEST_P(FairShareEitherWay, AFlowThatFillsALinkExactlyStillTakesItsShareFromAFasterOne) {
   const ResourceId shared = resource(10);
   const ResourceId other = resource(16);
   const FlowId fast = start({{{shared}, {other}}, uncapped, 1});
@@ -149,7 +157,7 @@ TEST_F(FairShareTest, AFlowThatFillsALinkExactlyStillTakesItsShareFromAFasterOne
   EXPECT_DOUBLE_EQ(solver.share_of(fast), 5);
 }
 
-TEST_F(FairShareTest, TimesBottlenecks) {
+TEST_P(FairShareEitherWay, TimesBottlenecks) {
   const ResourceId wide = resource(10);
   const ResourceId narrow = resource(8);
   solver.time_bottlenecks();
@@ -158,6 +166,27 @@ TEST_F(FairShareTest, TimesBottlenecks) {
   advance(solver.settle());
   advance(solver.settle());
   EXPECT_EQ(solver.bottleneck_times(), (std::vector<Seconds>{1, 1}));
+}
+
+TEST_P(FairShareEitherWay, OfEqualLinksOneHoldsBackACrowdAndAllHoldBackALoneFlow) {
+  const ResourceId first = resource(10);
+  const ResourceId second = resource(10);
+  solver.time_bottlenecks();
+  start({{{first}, {second}}, {.cap = 10}, 25});  // 5 a second beside the next for 1 s, then 10 a second for 2 s
+  start({{{first}, {second}}, {.cap = 10}, 5});
+  EXPECT_DOUBLE_EQ(run_out(), 3);
+  solver.settle();
+  EXPECT_EQ(solver.bottleneck_times(), (std::vector<Seconds>{3, 2}));
+}
+
+TEST_P(FairShareEitherWay, FlowsKeepTheirProgressWhenTheyBecomeMany) {
+  const ResourceId link = resource(100);
+  start({{{link}}, uncapped, 200});
+  solver.settle();
+  advance(1);
+  for (int flow = 1; flow < 100; ++flow) start({{{link}}, uncapped, 100});
+  EXPECT_DOUBLE_EQ(solver.settle(), 101);
+  EXPECT_EQ(advance(101).size(), 100);
 }
 
 TEST_F(FairShareTest, TheCheckOfInvariantsSeesSharesThatAreNotSettled) {
@@ -169,7 +198,7 @@ TEST_F(FairShareTest, TheCheckOfInvariantsSeesSharesThatAreNotSettled) {
 }
 
 TEST_F(FairShareTest, TwinsAreOneFlowAndEndEachInItsTime) {
-  solver = FairShare({.crowd = 0});
+  solver = FairShare({.crowd = 0, .uses_matrix = false});
   const ResourceId link = resource(12);
   const FlowId bundle = start({{{link}}, uncapped, 6});
   EXPECT_EQ(start({{{link}}, uncapped, 3}), bundle);
@@ -183,7 +212,7 @@ TEST_F(FairShareTest, TwinsAreOneFlowAndEndEachInItsTime) {
 }
 
 TEST_F(FairShareTest, FlowsThatDifferInAWeightAPenaltyOrACapAreNoTwins) {
-  solver = FairShare({.crowd = 0});
+  solver = FairShare({.crowd = 0, .uses_matrix = false});
   const ResourceId link = resource(12);
   const ResourceId other = resource(12);
   start({{{link}, {other}}, {.penalty = 1, .cap = 2}, 1});
@@ -331,10 +360,32 @@ TEST_P(FairShareProperty, EqualsProgressiveFillingAfterEveryChange) {
 
 INSTANTIATE_TEST_SUITE_P(Seeds, FairShareProperty, testing::Range(0U, 100U));
 
+class FairShareWithMatrix : public FairShareProperty {};
+
+/// The load comes in waves, so that the flows outgrow the matrix's rows or columns, and later return to it.
+TEST_P(FairShareWithMatrix, EqualsProgressiveFillingAfterEveryChange) {
+  solver = FairShare({.bundles_twins = GetParam() % 3 == 0, .uses_matrix = true});
+  for (int count = GetParam() % 4 < 2 ? 40 : 1 + below(30); count > 0; --count) resource(figure());
+  for (int wave = 0; wave < 4 && !HasFailure(); ++wave) {
+    for (int left = wave == 1 && GetParam() % 5 == 0 ? 90 : 1 + below(25); left > 0 || !running.empty();) {
+      if (left > 0 && (running.empty() || below(3) > 0)) {
+        for (int burst = below(3) == 0 ? 1 + below(12) : 1; burst > 0; --burst, --left) start(draw_flow());
+      } else {
+        const Seconds due = solver.settle();
+        advance(below(4) == 0 ? (now + due) / 2 : due);
+      }
+      if (running.size() < 20 || below(10) == 0) expect_fair();
+      if (HasFailure()) return;
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, FairShareWithMatrix, testing::Range(0U, 30U));
+
 class FairShareWithTwins : public FairShareProperty {};
 
 TEST_P(FairShareWithTwins, EqualsProgressiveFillingAfterEveryChange) {
-  solver = FairShare({.crowd = GetParam() % 3});
+  solver = FairShare({.crowd = GetParam() % 3, .uses_matrix = false});
   for (int count = 1 + below(6); count > 0; --count) resource(figure());
   std::vector<PlainFlow> kinds(1 + below(GetParam() % 4 == 0 ? 30 : 6));
   for (PlainFlow& kind : kinds) kind = draw_flow();

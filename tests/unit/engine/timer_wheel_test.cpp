@@ -13,7 +13,6 @@ namespace {
 TEST(TimerWheel, GivesItemsInOrderOfTime) {
   TimerWheel<char> wheel;
   EXPECT_EQ(wheel.next_time(), unbounded);
-  EXPECT_EQ(wheel.upcoming(), nullptr);
   wheel.push(3600, 'd');
   wheel.push(2e-6, 'b');
   wheel.push(1e-6, 'a');
@@ -21,7 +20,6 @@ TEST(TimerWheel, GivesItemsInOrderOfTime) {
   wheel.push(2.001e-6, 'c');
   for (const auto& [due, item] : {std::pair(2e-6, 'b'), {2.001e-6, 'c'}, {3600.0, 'd'}}) {
     EXPECT_EQ(wheel.next_time(), due);
-    EXPECT_EQ(*wheel.upcoming(), item);
     EXPECT_EQ(wheel.pop(due).item, item);
   }
   EXPECT_EQ(wheel.next_time(), unbounded);
@@ -51,6 +49,14 @@ TEST_P(TimerWheelProperty, AgreesWithASortedSet) {
     }
     now = expected.begin()->first;
     ASSERT_EQ(wheel.next_time(), now);
+    if (random() % 200 == 0) {
+      const Seconds limit = now + scale * static_cast<double>(random() % 1200);
+      std::multiset<int> visited;
+      wheel.visit_before(limit, [&](int each) { visited.insert(each); });
+      std::multiset<int> early;
+      for (auto each = expected.begin(); each != expected.lower_bound({limit, 0}); ++each) early.insert(each->second);
+      ASSERT_EQ(visited, early);
+    }
     const auto timer = wheel.pop(now);
     ASSERT_EQ(timer.due, now);
     ASSERT_EQ(expected.erase({timer.due, timer.item}), 1U);
