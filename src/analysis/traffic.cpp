@@ -31,7 +31,7 @@ std::vector<LinkLoad> TrafficCounter::busiest_links(Seconds start, Seconds durat
   // The engine goes on timing the messages that the last rank leaves under way.
   const auto bottleneck_of = [&](LinkId link) { return std::min(links_[link].bottleneck, duration); };
   struct Candidate {
-    Seconds busy;
+    float busy;  ///< In seconds. So coarse that rounding does not decide between links that are alike.
     std::uint64_t bytes;
     LinkId link;
   };
@@ -41,8 +41,8 @@ std::vector<LinkLoad> TrafficCounter::busiest_links(Seconds start, Seconds durat
     const Volume& volume = links_[link].volume;
     const Seconds bottleneck = bottleneck_of(link);
     if (volume.messages == 0 && bottleneck == 0) continue;
-    used.push_back(
-        {std::max(bottleneck, utilisation(link, start, duration).value_or(0) * duration), volume.bytes, link});
+    const Seconds busy = std::max(bottleneck, utilisation(link, start, duration).value_or(0) * duration);
+    used.push_back({static_cast<float>(busy), volume.bytes, link});
   }
   const auto kept = used.begin() + static_cast<std::ptrdiff_t>(std::min(used.size(), most_links));
   std::ranges::partial_sort(used, kept, [](const Candidate& a, const Candidate& b) {

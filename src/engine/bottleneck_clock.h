@@ -12,10 +12,13 @@ class BottleneckClock {
   void enable(std::size_t resource_count) { records_.resize(resource_count); }
   bool enabled() const { return !records_.empty(); }
 
+  bool is_running(share::ResourceId resource) const { return records_[resource].flows > 0; }
+
   /// From `now` on the resource holds back `change` more flows.
   void count(share::ResourceId resource, int change, Seconds now) {
     Record& record = records_[resource];
-    record = {.total = record.total_at(now), .since = now, .flows = record.flows + change};
+    if (record.flows == 0 || record.flows + change == 0) record = {record.total_at(now), now, record.flows};
+    record.flows += change;
   }
 
   std::vector<Seconds> totals(Seconds now) const {

@@ -69,7 +69,7 @@ class Engine {
   Processors& processors() { return processors_; }
 
  private:
-  static constexpr int hints_in_a_batch = 24;
+  static constexpr int hints_in_a_batch = 32;
 
   Activity begin(std::uint32_t token) {
     ++activity_count_;

@@ -10,7 +10,7 @@ namespace {
 
 /// The reading of the group's clock at which its first member ends.
 double first_reading(const share::Group& group) {
-  if (group.large) return group.members.top_key();
+  if (group.ordered) return group.members.top_key();
   double first = unbounded;
   for (const auto& member : group.members) first = std::min(first, member.key);
   return first;
@@ -33,8 +33,10 @@ ResourceId FairShare::add_resource(double capacity) {
   resources_.push_back({.room = capacity, .alarm_below = -capacity * share::rounding, .capacity = capacity});
   place_in_row_.push_back(0);
   matrix_.add_resource();
-  if (tolerance_ > 0) allowances_.emplace_back();
   alarmed_.room_for(index_of(id) + 2 - alarmed_.size());
+  if (tolerance_ == 0) return id;
+  allowances_.emplace_back();
+  to_review_.room_for(index_of(id) + 2 - to_review_.size());
   return id;
 }
 
@@ -187,12 +189,13 @@ void FairShare::keep_ties(Buffer<Completion>& ended) const {
   fetch_flows(to_fetch_);
 }
 
-inline void FairShare::list_due_members(const Group& group, Seconds limit, Buffer<Completion>& ended) const {
+inline void FairShare::list_due_members(Group& group, Seconds limit, Buffer<Completion>& ended) {
   // The first member is due even where rounding swallows the margin that `limit` gives.
   using Limits = std::numeric_limits<double>;
   const double reading = std::max(group.clock_at(limit), group.first_end * (1 + 2 * Limits::epsilon()) + Limits::min());
   const std::uint32_t listed = ended.size();
   if (group.large) {
+    if (!std::exchange(group.ordered, true)) group.members.restore_order(track_flows());
     group.members.visit_below(reading, [&](const auto& member) { ended.push(due_flow(member)); });
   } else {
     Completion* end = ended.room_for(group.members.size());

@@ -183,11 +183,6 @@ class FairShare {
   using Resource = share::Resource;
   using enum GroupId;
 
-  /// How far above its level a group's ceiling is set. More means fewer changes of ceiling, but more watched resources.
-  static constexpr double headroom = 1.2;
-  /// How far above its level a ceiling may stay before it is lowered.
-  static constexpr double slack = 1.7;
-
   /// A flow that may be running faster than the resource that is being shared out allows.
   struct CompetingFlow {
     double level;
@@ -216,7 +211,7 @@ class FairShare {
   void keep_ties(Buffer<Completion>& ended) const;
   double work_left(FlowId id) const;
   bool is_crowded(ResourceId id) const { return resources_[id].users.size() >= crowd_; }
-  void list_due_members(const Group& group, Seconds limit, Buffer<Completion>& ended) const;
+  void list_due_members(Group& group, Seconds limit, Buffer<Completion>& ended);
   void mark_stale(GroupId id) {
     if (!std::exchange(groups_[id].stale, true)) stale_.push(id);
   }
@@ -293,6 +288,7 @@ class FairShare {
   FlowId start_in_matrix(FlowId id);
   void leave_matrix();
   void end_in_matrix(Seconds limit, Buffer<Completion>& ended);
+  ResourceId home_in_matrix(FlowId id) const;
   void count_bottlenecks_in_matrix();
 
   // fair_share_bundles.cpp: twins as one flow.
@@ -311,6 +307,7 @@ class FairShare {
   void grant_allowances(FlowId id);
   void review_waits_on_path(FlowId id);
   void review_waits_after_rise(const Group& group);
+  void ask_for_review(ResourceId id);
   void review_wait(ResourceId id);
   void end_wait(ResourceId id);
   double spending_rate(const Resource& resource) const;
@@ -329,6 +326,10 @@ class FairShare {
   std::uint64_t exact_effort_;
   double full_crowd_;
   std::uint32_t crowd_;
+  /// How far above its level a group's ceiling is set. More means fewer changes of ceiling, but more watched resources.
+  /// Under a tolerance levels move in larger steps.
+  double headroom_ = tolerance_ > 0 ? 1.6 : 1.2;
+  double slack_ = tolerance_ > 0 ? 3 : 1.7;  ///< How far above its level a ceiling may stay before it is lowered.
   bool bundles_twins_;
   bool uses_matrix_;
   bool lists_changes_ = false;
@@ -362,6 +363,7 @@ class FairShare {
   BulkQueue<ResourceId> to_repair_;
   TournamentTree<ResourceId> deadlines_;               ///< Of the repairs that may wait.
   IdVector<ResourceId, share::Allowance> allowances_;  ///< Empty without a tolerance.
+  Buffer<ResourceId> to_review_;                       ///< Under a tolerance it has room as `alarmed_` does.
   Buffer<FlowId> unsettled_;
   Buffer<GroupId> stale_;
   BottleneckClock bottlenecks_;

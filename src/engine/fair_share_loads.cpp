@@ -97,7 +97,8 @@ void FairShare::add_to_row(Group& group, const Flow& flow, double scale, std::in
     Resource& home = resources_[group.home];
     alarm_if_clean(group.home, home);
     home.room -= weight * group.level;
-    group.large ? group.members.erase(position, track_flows()) : group.members.erase_unordered(position, track_flows());
+    group.ordered ? group.members.erase(position, track_flows())
+                  : group.members.erase_unordered(position, track_flows());
     return group;
   }
   if (flow.state == Flow::State::capped) {
@@ -128,6 +129,7 @@ void FairShare::add_to_row(Group& group, const Flow& flow, double scale, std::in
     if (from.large) add_to_row(from, flow, before, -1);
     const Loads loads(*this, level);
     if (group.large) {
+      if (group.row.wants_merging()) group.row.merge(place_in_row_);
       RowChange row(group, flow, flow.scale, 1);
       for (const Hop each : hops_[flow.hops]) {
         row.add(each.resource, loads[each.resource], *weight);
@@ -152,7 +154,7 @@ void FairShare::add_to_row(Group& group, const Flow& flow, double scale, std::in
   group.lowest_cap = std::min(group.lowest_cap, flow.cap);
   const double end = group.clock_at(now_) + flow.work;
   group.first_end = std::min(group.first_end, end);
-  group.large ? group.members.push(end, id, track_flows()) : group.members.push_unordered(end, id, track_flows());
+  group.ordered ? group.members.push(end, id, track_flows()) : group.members.push_unordered(end, id, track_flows());
 }
 
 /// Lists the flow among the users of its resources, and finds the hop with the lowest group below its cap, if any.
@@ -260,11 +262,18 @@ void FairShare::spread_level(Group& group, double level) {
     const Flow* const flows = &flows_[FlowId{}];
     const Hop* const hops = hops_.data();
     prefetch_members(group);
-    for (const auto& member : group.members) {
-      const Flow& flow = flows[index_of(member.item)];
-      const double more = flow.scale * rise;
-      const double* weight = flow.weights;
-      for (const Hop hop : std::span(hops + flow.hops.first, flow.hops.size)) loads.add(hop.resource, *weight++ * more);
+    const auto tell = [&](auto of_load) {
+      for (const auto& member : group.members) {
+        const Flow& flow = flows[index_of(member.item)];
+        const double more = flow.scale * rise;
+        const double* weight = flow.weights;
+        for (const Hop hop : std::span(hops + flow.hops.first, flow.hops.size)) of_load(hop.resource, *weight++ * more);
+      }
+    };
+    if (rise > 0) {
+      tell([&](ResourceId id, double load) { loads.add(id, load); });
+    } else {
+      tell([&](ResourceId id, double load) { loads.change(id, load); });
     }
   }
   home.room = room;
@@ -280,7 +289,6 @@ inline void FairShare::prefetch_members(const Group& group) const {
 void FairShare::make_large(Group& group) {
   group.large = true;
   prefetch_members(group);
-  group.members.restore_order(track_flows());
   for (const auto& member : group.members) add_to_row(group, flows_[member.item], flows_[member.item].scale, 1);
 }
 
@@ -289,7 +297,7 @@ void FairShare::spread_by_row(Group& group, double rise) {
   const double level = group.level;
   for (const Loads loads(*this, level); const auto& entry : group.row.merge(place_in_row_))
     loads.add(entry.resource, entry.weight * rise);
-  if (level > group.ceiling || level * slack < group.ceiling) set_ceiling(group, level * headroom);
+  if (level > group.ceiling || level * slack_ < group.ceiling) set_ceiling(group, level * headroom_);
   if (++group.level_changes == levels_between_reviews) review_row(group);
 }
 
@@ -316,7 +324,7 @@ void FairShare::review_row(Group& group) {
   for (const auto& entry : group.row.entries()) {
     const Resource& resource = resources_[entry.resource];
     *end = entry.resource;
-    end += (resource.group == no_group) & !resource.waits & (resource.room > resource.capacity * (1 - 1 / slack));
+    end += (resource.group == no_group) & !resource.waits & (resource.room > resource.capacity * (1 - 1 / slack_));
   }
   ample_.end_at(end);
   for (const ResourceId id : ample_) recount(id, false);

@@ -1,6 +1,8 @@
 // How FairShare leaves a few flows to its ShareMatrix. Once one does not fit, all go on their resources, and the matrix
 // stays empty until the last flow has ended.
 
+#include <algorithm>
+
 #include "engine/fair_share.h"
 
 namespace mpr {
@@ -36,20 +38,38 @@ void FairShare::end_in_matrix(Seconds limit, Buffer<Completion>& ended) {
   if (ended.size() > 1) keep_ties(ended);
 }
 
-/// As on the resources, a flow below its cap is held back by one of them, and one at its cap by those that it fills.
+/// A resource that holds the flow back. Of several, one that is a bottleneck already, as a group keeps its home.
+ResourceId FairShare::home_in_matrix(FlowId id) const {
+  ResourceId first = none<ResourceId>;
+  for (const Hop& hop : hops_[flows_[id].hops]) {
+    if (!matrix_.holds_back(hop.resource, positions_[id])) continue;
+    if (bottlenecks_.is_running(hop.resource)) return hop.resource;
+    if (first == none<ResourceId>) first = hop.resource;
+  }
+  return first;
+}
+
+/// As on the resources, a flow at its cap is held back by those that it fills, and any other by its home.
 [[gnu::noinline]] void FairShare::count_bottlenecks_in_matrix() {
-  while (!bottlenecks_in_matrix_.empty()) bottlenecks_.count(bottlenecks_in_matrix_.pop(), -1, now_);
-  matrix_.visit_flows([this](FlowId id) {
+  const std::uint32_t former = bottlenecks_in_matrix_.size();
+  const auto count = [this](ResourceId resource) {
+    bottlenecks_.count(resource, 1, now_);
+    bottlenecks_in_matrix_.push(resource);
+  };
+  matrix_.visit_flows([&](FlowId id) {
     const Flow& flow = flows_[id];
-    const bool is_capped = matrix_.level_in(positions_[id]) >= flow.cap * (1 - share::rounding);
+    if (matrix_.level_in(positions_[id]) < flow.cap * (1 - share::rounding)) {
+      if (const ResourceId home = home_in_matrix(id); home != none<ResourceId>) count(home);
+      return;
+    }
     for (std::uint32_t hop = 0; hop < flow.hops.size; ++hop) {
-      const ResourceId resource = hops_[flow.hops][hop].resource;
-      if (is_capped ? !fills_alone(flow, hop) : !matrix_.holds_back(resource, positions_[id])) continue;
-      bottlenecks_.count(resource, 1, now_);
-      bottlenecks_in_matrix_.push(resource);
-      if (!is_capped) return;
+      if (fills_alone(flow, hop)) count(hops_[flow.hops][hop].resource);
     }
   });
+  // Only now, so that the time of one that stays is not cut into pieces, each with its rounding.
+  ResourceId* const first = bottlenecks_in_matrix_.begin();
+  for (const ResourceId resource : std::span(first, former)) bottlenecks_.count(resource, -1, now_);
+  bottlenecks_in_matrix_.end_at(std::shift_left(first, bottlenecks_in_matrix_.end(), former));
 }
 
 }  // namespace mpr

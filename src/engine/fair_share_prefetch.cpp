@@ -49,9 +49,9 @@ void FairShare::list_ending(Seconds limit, Buffer<FlowId>& ending) const {
   for (const GroupId id : groups) {
     const Group& group = groups_[id];
     const double reading = group.clock_at(limit);
-    if (group.large) {
+    if (group.ordered) {
       group.members.visit_below(reading, add);
-    } else {
+    } else if (!group.large) {
       for (const auto& member : group.members) {
         if (member.key < reading) add(member);
       }

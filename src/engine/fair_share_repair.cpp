@@ -35,7 +35,10 @@ void FairShare::repair() {
   margin_ = share::rounding;
   for (std::uint64_t left = patience;; --left) {
     const bool are_few = alarmed_.size() <= few_dirty && to_repair_.empty() && tolerance_ == 0;
-    const ResourceId id = are_few ? take_lowest_alarmed() : take_lowest_queued();
+    if (are_few && alarmed_.empty()) break;
+    const ResourceId id = !are_few               ? take_lowest_queued()
+                          : alarmed_.size() == 1 ? alarmed_.pop()
+                                                 : take_lowest_alarmed();
     if (id == none<ResourceId>) break;
     repair(id);
     if (left > 0) continue;
@@ -60,6 +63,7 @@ inline ResourceId FairShare::take_lowest_alarmed() {
     const double least_room = -resource.capacity * margin;
     const bool is_dirty = has_group | (resource.room < least_room);
     const std::array levels = {unbounded, guess_level(resource), groups[index_of(resource.group)].level};
+    prefetch(groups[index_of(resource.group)].members.begin());
     const double level = levels[is_dirty + has_group];
     resource.alarm_below = std::array{least_room, -unbounded}[is_dirty];
     lowest = level < lowest_level ? end : lowest;
@@ -271,7 +275,7 @@ void FairShare::form_group(ResourceId id, double level) {
   group.clock_time = now_;
   group.home_weight = 0;
   group.lowest_cap = group.first_end = unbounded;
-  group.large = false;
+  group.large = group.ordered = false;
   group.level_changes = 0;
   group.row.clear();
   if (bottlenecks_.enabled()) bottlenecks_.count(id, 1, now_);

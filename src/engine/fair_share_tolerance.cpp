@@ -70,8 +70,9 @@ Seconds FairShare::time_to_start(FlowId id) const {
     const Group& group = groups_[resources_[hop.resource].group];
     if (group.level < lowest->level) lowest = &group;
   }
-  if (lowest->level >= flow.cap || !lowest->large || lowest->members.empty() || !is_crowded(lowest->home)) return now_;
-  const double work = std::min(flow.work, lowest->members.top_key() - lowest->clock_at(now_));
+  if (lowest->level >= flow.cap || !lowest->large || lowest->first_end == Group::not_known || !is_crowded(lowest->home))
+    return now_;
+  const double work = std::min(flow.work, lowest->first_end - lowest->clock_at(now_));
   return round_time_within(now_, std::max(0.0, tolerance_ * work / lowest->level));
 }
 
@@ -90,17 +91,21 @@ void FairShare::grant_allowances(FlowId id) {
   review_waits_on_path(id);
 }
 
+/// A batch of flows, or a round of repairs, changes each resource many times. One review serves them all.
+inline void FairShare::ask_for_review(ResourceId id) {
+  Resource& resource = resources_[id];
+  *to_review_.end() = id;
+  to_review_.resize_in_room(to_review_.size() + (resource.waits & !resource.needs_review));
+  resource.needs_review |= resource.waits;
+}
+
 void FairShare::review_waits_on_path(FlowId id) {
   if (homes_[id] != no_group) mark_stale(homes_[id]);
-  for (const Hop& hop : hops_[flows_[id].hops]) {
-    if (resources_[hop.resource].waits) review_wait(hop.resource);
-  }
+  for (const Hop& hop : hops_[flows_[id].hops]) ask_for_review(hop.resource);
 }
 
 void FairShare::review_waits_after_rise(const Group& group) {
-  const auto review = [this](const auto& use) {
-    if (resources_[use.resource].waits) review_wait(use.resource);
-  };
+  const auto review = [this](const auto& use) { ask_for_review(use.resource); };
   if (group.large) {
     std::ranges::for_each(group.row.entries(), review);
   } else {
@@ -132,6 +137,11 @@ void FairShare::end_wait(ResourceId id) {
 /// A deadline may come early, as the error may have shrunk since it was set. Returns whether there is anything to
 /// repair.
 bool FairShare::alarm_overdue() {
+  for (const ResourceId id : to_review_) {
+    resources_[id].needs_review = false;
+    if (resources_[id].waits) review_wait(id);
+  }
+  to_review_.clear();
   for (const ResourceId id : deadlines_.before(std::nextafter(now_, unbounded))) {
     deadlines_.set(id, unbounded);
     review_wait(id);

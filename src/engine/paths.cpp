@@ -79,8 +79,8 @@ void Paths::free_buckets(std::size_t count) {
 }
 
 void Paths::make_room() {
-  if (long_paths_.size() > most_cached_links || shapes_.size() + 2 > no_shape || weight_lists_.is_worth_clearing())
-    return forget();
+  const bool has_many_shapes = std::max(shapes_.size(), shapes_by_signature_.size()) + 2 > no_shape;
+  if (long_paths_.size() > most_cached_links || has_many_shapes || weight_lists_.is_worth_clearing()) return forget();
   if (has_room(buckets_.size(), path_count_)) return;
   if (buckets_.size() == most_buckets) rounds_to_stay_small_ = small_rounds_after_overflow;
   if (rounds_to_stay_small_ > 0) {

@@ -49,7 +49,8 @@ struct alignas(cache_line) Resource {
   Buffer<User> users;
   GroupId group = GroupId::no_group;  ///< The flows that it holds back.
   bool watched = false;
-  bool waits = false;  ///< It is dirty, but a tolerance lets its repair wait.
+  bool waits = false;         ///< It is dirty, but a tolerance lets its repair wait.
+  bool needs_review = false;  ///< It waits, and its load has changed at this instant.
 
   bool is_dirty() const { return alarm_below < std::numeric_limits<double>::lowest(); }
 };
@@ -98,12 +99,13 @@ struct alignas(cache_line) Group {
   Seconds clock_time = 0;
   double home_weight = 0;        ///< Of the members, on the resource itself.
   double first_end = unbounded;  ///< The lowest reading among `members`, or not known while it is stale.
-  /// With the reading of `clock` at which each ends. In heap order only if the group is large.
+  /// With the reading of `clock` at which each ends.
   Heap<FlowId> members;
   double lowest_cap = unbounded;  ///< No member has a lower one.
   ResourceId home{};
   bool stale = false;  ///< Its due time is out of date.
   bool large = false;
+  bool ordered = false;             ///< Its members are a heap, as those of a large group are once one has ended.
   std::uint32_t level_changes = 0;  ///< Since it had enough members for a row, or since the last review of that.
   Row row;                          ///< If it is large: its members on the other watched resources.
 

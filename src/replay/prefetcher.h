@@ -28,7 +28,7 @@ class Prefetcher {
 
   // These two serve smaller jobs too. Together they take about 2 % off the benchmark suite.
   /// The path of a post's message, which comes while the mailbox is searched.
-  void fetch_path(const Envelope& envelope) const {
+  [[gnu::always_inline]] void fetch_path(const Envelope& envelope) const {
     if (fetches_paths_ && (envelope.source | envelope.destination) >= 0)
       mpi_.job.engine.network().prefetch(host_of(envelope.source), host_of(envelope.destination));
   }

@@ -12,7 +12,15 @@ class TimeParallel(ScratchTest):
 
     @needs("taskset")
     def test_cores_and_logs_change_no_digit(self):
-        flags = [*self.flags("halo", 64, 200), "--log=root.fmt:%P|%.18r|%m%n"]
+        self.assert_same_digits(*self.flags("halo", 64, 200))
+
+    @needs("taskset")
+    def test_nor_do_they_among_a_few_nodes(self):
+        """Its flows are so few that a matrix solves them."""
+        self.assert_same_digits(*self.flags("solver", 32, 200))
+
+    def assert_same_digits(self, *flags):
+        flags = [*flags, "--log=root.fmt:%P|%.18r|%m%n"]
         plain = self.mpireplay(*flags).stderr
         self.assertIn("Simulation time", plain)
         one_core = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
