@@ -1,24 +1,29 @@
 #include "replay/prefetcher.h"
 
+#include <algorithm>
+
 namespace mpr {
 
 void Prefetcher::fetch_for_wakes(std::span<const std::uint32_t> tokens) {
   strands_.clear();
-  for (const std::uint32_t token : tokens) {
-    strands_.push(&mpi_.strands[mpi_.job.tokens.id_in<StrandId>(token)]);
-    prefetch(strands_.end()[-1]);
-  }
-  for (const Strand* strand : strands_) fetch_next_call(*strand);
+  for (const std::uint32_t token : tokens) fetch_strand(mpi_.job.tokens.id_in<StrandId>(token));
+  for (const StrandId id : strands_) fetch_next_call(mpi_.strands[id]);
   searches_.clear();
-  for (const Strand* strand : strands_) {
-    if (!strand->schedule && strand->cursor.next != nullptr) list_posts(strand->cursor);
+  for (const StrandId id : strands_) {
+    const Strand& strand = mpi_.strands[id];
+    if (!strand.schedule && strand.cursor.next != nullptr) list_posts(strand.cursor);
   }
-  for (const auto& [source, destination, role] : searches_) {
-    mpi_.mailboxes.of(destination).visit_candidates(role, source, [&, from = source, to = destination](MessageId id) {
+  for (const Search& search : searches_) {
+    mpi_.mailboxes.of(search.destination).visit_candidates(search.role, search.source, [&](MessageId id) {
       prefetch(&mpi_.messages[id]);
-      mpi_.job.engine.network().prefetch_new(host_of(from), host_of(to));
+      mpi_.job.engine.network().prefetch_new(host_of(search.source), host_of(search.destination));
     });
   }
+}
+
+inline void Prefetcher::fetch_strand(StrandId id) {
+  strands_.push(id);
+  prefetch(&mpi_.strands[id]);
 }
 
 inline void Prefetcher::fetch_next_call(const Strand& strand) const {
@@ -59,17 +64,14 @@ void Prefetcher::fetch_for_arrivals(std::span<const std::uint32_t> tokens) {
   strands_.clear();
   for_each_message([this](const Message& message) {
     for (const Request& request : message.requests) {
-      if (request.owner == none<StrandId>) continue;
-      strands_.push(&mpi_.strands[request.owner]);
-      prefetch(strands_.end()[-1]);
+      if (request.owner != none<StrandId>) fetch_strand(request.owner);
     }
   });
-  // Those that this or its mirror may let go on.
-  const Strand** end =
-      std::remove_if(strands_.begin(), strands_.end(), [](const Strand* strand) { return strand->awaited > 2; });
-  strands_.end_at(end);
-  for (const Strand* strand : strands_) fetch_next_call(*strand);
-  for (const Strand* strand : strands_) mpi_.job.engine.processors().prefetch(host_of(strand->rank()));
+  // Only a strand that waits for this message, and at most its mirror, may go on to its next call.
+  const auto waits_on = [this](StrandId id) { return mpi_.strands[id].awaited > 2; };
+  strands_.end_at(std::ranges::remove_if(strands_, waits_on).begin());
+  for (const StrandId id : strands_) fetch_next_call(mpi_.strands[id]);
+  for (const StrandId id : strands_) mpi_.job.engine.processors().prefetch(host_of(mpi_.strands[id].rank()));
 }
 
 }  // namespace mpr

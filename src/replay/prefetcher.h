@@ -53,12 +53,13 @@ class Prefetcher {
   };
 
   const HostId& host_of(Rank rank) const { return mpi_.job.placement[rank]; }
+  void fetch_strand(StrandId id);
   void fetch_next_call(const Strand& strand) const;
   void list_posts(ActionCursor cursor);
 
   const MpiState& mpi_;
   bool fetches_paths_;
-  Buffer<const Strand*> strands_;
+  Buffer<StrandId> strands_;
   Buffer<Search> searches_;
 };
 

@@ -360,14 +360,11 @@ TEST_P(FairShareProperty, EqualsProgressiveFillingAfterEveryChange) {
 
 INSTANTIATE_TEST_SUITE_P(Seeds, FairShareProperty, testing::Range(0U, 100U));
 
-class FairShareWithMatrix : public FairShareProperty {};
-
-/// The load comes in waves, so that the flows outgrow the matrix's rows or columns, and later return to it.
-TEST_P(FairShareWithMatrix, EqualsProgressiveFillingAfterEveryChange) {
-  solver = FairShare({.bundles_twins = GetParam() % 3 == 0, .uses_matrix = true});
-  for (int count = GetParam() % 4 < 2 ? 40 : 1 + below(30); count > 0; --count) resource(figure());
-  for (int wave = 0; wave < 4 && !HasFailure(); ++wave) {
-    for (int left = wave == 1 && GetParam() % 5 == 0 ? 90 : 1 + below(25); left > 0 || !running.empty();) {
+class FairShareWithMatrix : public FairShareProperty {
+ protected:
+  /// Starts at least that many flows, and goes on until all have ended.
+  void run_wave(int left) {
+    while ((left > 0 || !running.empty()) && !HasFailure()) {
       if (left > 0 && (running.empty() || below(3) > 0)) {
         for (int burst = below(3) == 0 ? 1 + below(12) : 1; burst > 0; --burst, --left) start(draw_flow());
       } else {
@@ -375,9 +372,15 @@ TEST_P(FairShareWithMatrix, EqualsProgressiveFillingAfterEveryChange) {
         advance(below(4) == 0 ? (now + due) / 2 : due);
       }
       if (running.size() < 20 || below(10) == 0) expect_fair();
-      if (HasFailure()) return;
     }
   }
+};
+
+/// The load comes in waves, so that the flows outgrow the matrix's rows or columns, and later return to it.
+TEST_P(FairShareWithMatrix, EqualsProgressiveFillingAfterEveryChange) {
+  solver = FairShare({.bundles_twins = GetParam() % 3 == 0, .uses_matrix = true});
+  for (int count = GetParam() % 4 < 2 ? 40 : 1 + below(30); count > 0; --count) resource(figure());
+  for (int wave = 0; wave < 4; ++wave) run_wave(wave == 1 && GetParam() % 5 == 0 ? 90 : 1 + below(25));
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, FairShareWithMatrix, testing::Range(0U, 30U));

@@ -14,7 +14,8 @@ namespace {
 /// Holds the paths between all hosts against ones that are each worked out from nothing.
 void expect_remembered_paths_are_right(const Platform& platform, const NetworkSettings& settings) {
   Paths remembering(platform, platform.links(), settings);
-  const IdVector<LinkId, Link> copy = platform.links();
+  // Links that are not the platform's own may change, so no shape is known by its signature.
+  const IdVector<LinkId, Link> copy(platform.links().begin(), platform.links().end());
   Paths forgetful(platform, copy, settings);
   const auto hosts = static_cast<std::uint32_t>(platform.hosts().size());
   for (std::uint32_t pair = 0; pair < hosts * hosts; ++pair) {
