@@ -137,7 +137,7 @@ class FairShare {
     return flows_[id].is_bundle ? bundles_[flows_[id].bundle()].twins.size() : 1;
   }
 
-  // These two come before the first flow, and turn the matrix off.
+  // `list_changes` and `list_ends` come before the first flow, and turn the matrix off.
   /// From now on `changed_flows` gains every flow whose share or twins may have changed. The caller empties it.
   void list_changes() {
     lists_changes_ = true;

@@ -9,7 +9,8 @@
 namespace mpr {
 
 /// Links with the same figures are of one *kind*. Most platforms have a few kinds, in long runs. So a byte for each
-/// block of links most often tells their figures, and stays in the cache where the links do not.
+/// block of links most often tells their figures, and stays in the cache where the links do not. With the shapes
+/// that Paths remembers by kinds, a new path among a million hosts takes less than half the time.
 class LinkKinds {
  public:
   /// If the links may change, or have too many kinds, it knows none.
