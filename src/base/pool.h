@@ -46,8 +46,8 @@ class Pool {
 
  private:
   /// After a burst the free ids are in no order, and the few that are in use at a time would lie all over a huge table.
-  /// So a pool that has given out this many is rewound once they are back. With the sorted ties of BulkQueue, that takes
-  /// a tenth off a halo exchange on a million ranks.
+  /// So a pool that has given out this many is rewound once they are back. With the sorted ties of BulkQueue, that
+  /// takes a tenth off a halo exchange on a million ranks.
   static constexpr std::size_t burst = 1 << 12;
 
   [[gnu::noinline]] Id take_next() {
